@@ -1,0 +1,1 @@
+"""The command line, GitHub, the webhook, jobs, comments and reports."""

@@ -1,0 +1,115 @@
+"""Settings: defaults, then `config.yaml`, then the environment."""
+
+import difflib
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+import platformdirs
+import yaml
+
+from reproducers.model import InputError
+
+APP = "mlir-triage"
+ENVIRONMENT = {
+    "TRIAGE_CACHE_DIR": ("cache_dir",),
+    "TRIAGE_DATABASE_URL": ("database_url",),
+    "TRIAGE_GITHUB_API_URL": ("github", "api_url"),
+}
+
+Count = Annotated[int, msgspec.Meta(gt=0)]
+Amount = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class GitHubSettings(Section):
+    api_url: str = "https://api.github.com"
+
+
+class LocalBuild(Section):
+    toolchain: str
+    version: str  # The release whose syntax it takes.
+    path: str
+    commit: str = ""
+
+
+class BuildSettings(Section):
+    cache_gb: Amount = 20
+    wheel_index: str = ""  # Empty means PyPI.
+    conda_channel: str = "conda-forge"
+    nightly_page: str = "https://iree.dev/pip-release-links.html"
+    local: tuple[LocalBuild, ...] = ()
+
+
+class LimitSettings(Section):
+    seconds: Amount = 120
+    memory_mb: Count = 4096
+    disk_mb: Count = 1024
+    processes: Count = 256
+
+
+class Settings(Section):
+    repo: str = ""
+    cache_dir: str = platformdirs.user_cache_dir(APP)
+    database_url: str = f"sqlite:///{platformdirs.user_data_dir(APP)}/triage.db"
+    device: str = ""
+    stride: Count = 4
+    rule_files: tuple[str, ...] = ()
+    link_hosts: tuple[str, ...] = (
+        "github.com",
+        "*.githubusercontent.com",
+        "github-production-repository-file-5c1aeb.s3.amazonaws.com",
+        "gist.github.com",
+        "godbolt.org",
+        "*.godbolt.org",
+        "storage.googleapis.com",
+        "sharkpublic.blob.core.windows.net",
+    )
+    github: GitHubSettings = GitHubSettings()
+    builds: BuildSettings = BuildSettings()
+    limits: LimitSettings = LimitSettings()
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Reads `path`, else `TRIAGE_CONFIG`, else the user's configuration folder if it holds a file.
+
+    The current folder is not searched: it may be a stranger's checkout, and settings name programs.
+    """
+    default = platformdirs.user_config_path(APP) / "config.yaml"
+    named = path or os.environ.get("TRIAGE_CONFIG")
+    path = Path(named) if named else default
+    try:
+        written = yaml.safe_load(path.read_bytes()) if named or default.exists() else None
+        values = _spelt_as_fields({} if written is None else written, Settings)
+        for variable, (*sections, name) in ENVIRONMENT.items():
+            if os.environ.get(variable):
+                section = values.setdefault(sections[0], {}) if sections else values
+                section[name] = os.environ[variable]
+        return msgspec.convert(values, Settings, strict=False)
+    except (OSError, yaml.YAMLError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _spelt_as_fields(written: object, section: type[Section], prefix: str = "") -> dict[str, Any]:
+    """Folds letter case and dashes in names, and names a setting that does not exist."""
+    if not isinstance(written, Mapping):
+        raise msgspec.ValidationError(f"{prefix.rstrip('.') or 'the file'} should hold `name: value` lines")
+    types = get_type_hints(section)
+    values = {}
+    for key, value in written.items():
+        name = re.sub(r"[- ]", "_", str(key).strip().lower())
+        if name not in types:
+            hint = "".join(f" Did you mean `{near}`?" for near in difflib.get_close_matches(name, types, 1))
+            raise msgspec.ValidationError(f"there is no setting `{prefix}{key}`.{hint}")
+        if name in values:
+            raise msgspec.ValidationError(f"`{prefix}{name}` is set twice")
+        if value is not None:
+            is_section = isinstance(types[name], type) and issubclass(types[name], Section)
+            values[name] = _spelt_as_fields(value, types[name], f"{prefix}{name}.") if is_section else value
+    return values

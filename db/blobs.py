@@ -1,0 +1,16 @@
+"""The stored form of threads, verdicts and runs: JSON, compressed with zlib."""
+
+import zlib
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(msgspec.json.encode(value), level=1)
+
+
+def unpack(blob: bytes, kind: type[T]) -> T:
+    return msgspec.json.decode(zlib.decompress(blob), type=kind)

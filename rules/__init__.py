@@ -1,0 +1,1 @@
+"""Knowledge about text: MLIR syntax, flags and diagnostics. Pure functions over YAML data."""
