@@ -54,6 +54,10 @@ class LimitSettings(Section):
     processes: Count = 256
 
 
+class ReportSettings(Section):
+    tracking_issue: str = ""  # owner/repo#N
+
+
 class Settings(Section):
     repo: str = ""
     cache_dir: str = platformdirs.user_cache_dir(APP)
@@ -74,6 +78,7 @@ class Settings(Section):
     github: GitHubSettings = GitHubSettings()
     builds: BuildSettings = BuildSettings()
     limits: LimitSettings = LimitSettings()
+    report: ReportSettings = ReportSettings()
 
 
 def load_settings(path: Path | None = None) -> Settings:

@@ -6,7 +6,7 @@ from sqlalchemy import Engine, select
 
 from db.blobs import pack, unpack
 from db.engine import upsert
-from db.schema import runs
+from db.schema.results import runs
 from reproducers.model import Run
 
 

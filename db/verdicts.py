@@ -6,7 +6,7 @@ from sqlalchemy import Engine, select
 
 from db.blobs import pack, unpack
 from db.engine import upsert
-from db.schema import issues, threads, verdicts
+from db.schema.results import issues, threads, verdicts
 from reproducers.model import Thread, Verdict
 
 

@@ -1,0 +1,20 @@
+"""Options and consoles that the subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", help="Settings file. Default: $TRIAGE_CONFIG, else the user's config.yaml."),
+]
+RepoOption = Annotated[
+    str,
+    typer.Option("--repo", help="owner/name. Default: the setting, the git remote, else iree-org/iree."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
+OnlineOption = Annotated[
+    bool, typer.Option("--online", help="For files too, follow links and use nightlies and git history.")
+]
+LatestOption = Annotated[str, typer.Option("--latest", help="Treat this version as the newest build.")]

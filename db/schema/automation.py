@@ -1,0 +1,1 @@
+"""What unattended running must remember."""
