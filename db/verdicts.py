@@ -1,13 +1,17 @@
 """Stores issues with their verdicts, and reads them back."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Connection, Engine, exists, select
 
+from db import standings
 from db.blobs import pack, unpack
 from db.engine import upsert
 from db.schema.results import issues, threads, verdicts
 from reproducers.model import Thread, Verdict
+
+PUBLIC_REPOS = ("iree-org/iree", "openxla/iree", "google/iree", "llvm/llvm-project")
 
 
 def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None = None) -> None:
@@ -17,12 +21,14 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
         "number": thread.number,
         "title": thread.title.replace("\0", ""),  # PostgreSQL refuses NUL in text.
         "is_open": thread.is_open,
-        "is_private": thread.is_private,
         "created_at": thread.posts[0].created_at,
         "checked_at": now,
     }
     thread_blob, verdict_blob = pack(thread), pack(verdict)
+    if thread.is_private:
+        make_private(engine, thread.repo)
     with engine.begin() as connection:
+        issue["is_private"] = _is_private(connection, thread)
         issue_id, verdict_id = connection.execute(
             upsert(connection, issues)
             .values(key=thread.key, **issue)
@@ -34,6 +40,7 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
             .values(issue_id=issue_id, thread=thread_blob)
             .on_conflict_do_update(index_elements=["issue_id"], set_={"thread": thread_blob})
         )
+        standings.record(connection, issue_id, now, is_open=thread.is_open, **standings.summarize(verdict))
         if connection.scalar(select(verdicts.c.verdict).where(verdicts.c.id == verdict_id)) == verdict_blob:
             return
         row = {
@@ -50,10 +57,44 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
 def load(engine: Engine, key: str) -> tuple[Thread, Verdict] | None:
     """The thread as it was last read, and its newest verdict."""
     query = (
-        select(threads.c.thread, verdicts.c.verdict)
+        select(threads.c.thread, verdicts.c.verdict, issues.c.is_open, issues.c.is_private)
         .select_from(issues.join(threads).join(verdicts, verdicts.c.id == issues.c.verdict_id))
         .where(issues.c.key == key)
     )
     with engine.connect() as connection:
         row = connection.execute(query).first()
-    return (unpack(row.thread, Thread), unpack(row.verdict, Verdict)) if row else None
+    if row is None:
+        return None
+    thread = replace(unpack(row.thread, Thread), is_open=row.is_open)
+    if not thread.path:
+        thread = replace(thread, is_private=row.is_private)
+    return thread, unpack(row.verdict, Verdict)
+
+
+def set_open(engine: Engine, key: str, is_open: bool, now: datetime | None = None) -> None:
+    """Notes that an issue was closed or reopened, without a new verdict."""
+    update = issues.update().where(issues.c.key == key).values(is_open=is_open).returning(issues.c.id)
+    with engine.begin() as connection:
+        if issue_id := connection.scalar(update):
+            standings.record(connection, issue_id, now or datetime.now(UTC), is_open=is_open)
+
+
+def make_private(engine: Engine, repo: str) -> None:
+    """Hides all of a repository's issues at once. Each turns public again when it is read as such."""
+    with engine.begin() as connection:
+        connection.execute(
+            issues.update().where(issues.c.repo == repo, ~issues.c.is_private).values(is_private=True)
+        )
+
+
+def _is_private(connection: Connection, thread: Thread) -> bool:
+    """A file does not say who may read it, so it is private unless its repository is known to be public."""
+    if thread.is_private or not thread.path:
+        return thread.is_private
+    if thread.repo.lower() in PUBLIC_REPOS:
+        return False
+    private, public = (
+        connection.scalar(select(exists().where(issues.c.repo == thread.repo, issues.c.is_private == flag)))
+        for flag in (True, False)
+    )
+    return private or not public

@@ -1,4 +1,4 @@
-"""Issues, their verdicts, and the runs behind them."""
+"""Issues, their verdicts, the runs behind them, and the reports on them."""
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Text
 
@@ -17,6 +17,7 @@ issues = Table(
     Column("created_at", UtcDateTime),
     Column("checked_at", UtcDateTime, nullable=False),
     Column("verdict_id", Integer),  # The newest verdict.
+    Index("ix_issues_repo", "repo", "is_private"),
 )
 
 # Apart from `issues`, so that listing issues does not read their text.
@@ -40,6 +41,31 @@ verdicts = Table(
     Index("ix_verdicts_issue_time", "issue_id", "created_at"),
 )
 
+# What reports count and filter by, from `since` up to `until`. Each new build adds a verdict for
+# every issue, but a standing only where something changed, so this table stays small.
+standings = Table(
+    "standings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("issue_id", ForeignKey("issues.id", ondelete="CASCADE"), nullable=False),
+    Column("since", UtcDateTime, nullable=False),
+    Column("until", UtcDateTime),
+    Column("is_open", Boolean, nullable=False),
+    Column("status", String, nullable=False),
+    Column("reason", String, nullable=False),
+    Column("is_closable", Boolean, nullable=False),
+    Column("is_regression", Boolean, nullable=False),
+    Column("came_back", Boolean, nullable=False),
+    Column("signature_id", String, nullable=False, index=True),
+    Column("signature_title", Text, nullable=False),
+    Column("category", String, nullable=False),
+    Column("component", String, nullable=False),
+    Column("unknown_syntax", Text, nullable=False),
+    Column("gaps", Text, nullable=False),  # One build a line.
+    Column("duplicates", Text, nullable=False),  # One issue key a line.
+    Index("ix_standings_issue_time", "issue_id", "since", "until"),
+)
+
 # Raw logs and outputs, keyed by a hash of everything that could change them.
 runs = Table(
     "runs",
@@ -48,4 +74,23 @@ runs = Table(
     Column("build", String, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("run", LargeBinary, nullable=False),
+)
+
+# Written before it is posted, and never changed but for its `url`.
+reports = Table(
+    "reports",
+    metadata,
+    Column("edition", String, primary_key=True),  # The week; with the day if it was unfinished.
+    Column("tracking_issue", String, primary_key=True),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("report", LargeBinary, nullable=False),
+    Column("markdown", Text, nullable=False),
+    Column("url", String),
+)
+
+report_schedules = Table(
+    "report_schedules",
+    metadata,
+    Column("tracking_issue", String, primary_key=True),
+    Column("next_week", String, nullable=False),
 )
