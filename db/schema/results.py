@@ -76,7 +76,7 @@ runs = Table(
     Column("run", LargeBinary, nullable=False),
 )
 
-# Written before it is posted, and never changed but for its `url`.
+# Written before it is posted, and never changed once it has a `url`.
 reports = Table(
     "reports",
     metadata,
@@ -92,5 +92,5 @@ report_schedules = Table(
     "report_schedules",
     metadata,
     Column("tracking_issue", String, primary_key=True),
-    Column("next_week", String, nullable=False),
+    Column("next_week", UtcDateTime, nullable=False),  # Its start.
 )

@@ -1,0 +1,109 @@
+"""`triage report`"""
+
+import sys
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import ConfigOption, JsonOption
+
+if TYPE_CHECKING:
+    from bot.report.model import WeeklyReport
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    HTML = "html"
+    JSON = "json"
+
+
+SUFFIXES = {".html": Format.HTML, ".htm": Format.HTML, ".json": Format.JSON}
+
+
+def report(
+    week: Annotated[
+        str, typer.Option(help="2027-W01, `current`, or `last` for the last full week.")
+    ] = "last",
+    form: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", case_sensitive=False, help="Default: by the suffix of --out, else markdown."
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+    out: Annotated[Path | None, typer.Option(dir_okay=False, help="Write to this file.")] = None,
+    repo: Annotated[str, typer.Option(help="Only this repository, as owner/name.")] = "",
+    public: Annotated[
+        bool, typer.Option("--public", help="Leave out private repositories and files.")
+    ] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Build it anew even if it was published.")] = False,
+    post: Annotated[bool, typer.Option("--post", help="Post it to the tracking issue, once.")] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Report on a week (UTC): what to act on, what still fails, and how the bot is doing."""
+    from bot.config import load_settings
+    from bot.report.build import build
+    from bot.report.markdown import to_markdown
+    from bot.report.model import WeeklyReport
+    from bot.report.week import Week
+    from db import reports
+    from db.blobs import unpack
+    from db.engine import connect
+    from db.scope import Scope
+    from reproducers.model import InputError
+
+    now = datetime.now(UTC)
+    wanted = Week.parse(week, now)
+    if as_json and form not in (None, Format.JSON):
+        raise InputError(f"--json contradicts --format {form}.")
+    if post and (repo or public or fresh):
+        raise InputError("A week has one posted report, so --post does not take --repo, --public or --fresh.")
+    if out and not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}.")
+    settings = load_settings(config)
+    engine = connect(settings.database_url)
+
+    if post:
+        from bot.report.publish import publish
+
+        publication = publish(settings, engine, wanted, now)
+    else:
+        publication = None if repo or public or fresh else reports.first_posted(engine, str(wanted))
+    if publication:
+        print(f"As published at {publication.url}", file=sys.stderr)
+        built = unpack(publication.report, WeeklyReport)
+    else:
+        built = build(engine, wanted, Scope(private=not public, repo=repo.strip()), now)
+        if not built.issues.now:
+            hint = " For the week so far, use --week current." if built.is_finished else ""
+            print(
+                f"No verdict{' of that repository' if repo else ''} was stored by then.{hint}",
+                file=sys.stderr,
+            )
+
+    form = (
+        Format.JSON if as_json else form or SUFFIXES.get(out.suffix.lower() if out else "", Format.MARKDOWN)
+    )
+    if form is Format.MARKDOWN:
+        written = (publication.markdown if publication else to_markdown(built)).encode()
+    else:
+        written = _json(built) if form is Format.JSON else _html(built)
+    if out:
+        out.write_bytes(written)
+    else:
+        sys.stdout.buffer.write(written)
+
+
+def _json(built: "WeeklyReport") -> bytes:
+    import msgspec
+
+    return msgspec.json.format(msgspec.json.encode(built)) + b"\n"
+
+
+def _html(built: "WeeklyReport") -> bytes:
+    from bot.report.html import to_html
+
+    return to_html(built).encode()

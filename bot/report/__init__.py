@@ -1,0 +1,1 @@
+"""The weekly report: built from the database, then written as Markdown, HTML or JSON."""

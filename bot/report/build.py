@@ -1,0 +1,172 @@
+"""Builds a week's report from how the issues stood at its start and at its end."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, Engine
+
+from bot.comment.wording import headline
+from bot.report.matrix import matrices
+from bot.report.model import Count, Entry, Health, Section, WeekCounts, WeeklyReport
+from bot.report.topics import ACTIONS, DUPLICATES, OLDEST, Topic
+from bot.report.week import Week
+from db import browse, history
+from db.history import Case, Standing
+from db.scope import Scope
+from reproducers.model import Reason, Status
+
+NEWS_SHOWN = 10  # These limits keep the report a minute's read, and within one GitHub comment.
+BACKLOG_SHOWN = 5
+TREND_WEEKS = 12
+
+Standings = Mapping[int, Standing]
+
+
+@dataclass(frozen=True)
+class _Selection:
+    topic: Topic
+    members: Sequence[Standing]
+    new: Collection[int] = ()
+
+    @property
+    def shown(self) -> Sequence[Standing]:
+        return self.members[: NEWS_SHOWN if self.topic.is_news else BACKLOG_SHOWN]
+
+
+def build(engine: Engine, week: Week, scope: Scope, now: datetime) -> WeeklyReport:
+    with engine.connect() as connection:
+        before, after = history.standings_across(connection, scope, week.start, week.end)
+        keys = {issue.key for issue in after.values()}
+        actions = [_select(topic, before, after, keys) for topic in ACTIONS]
+        oldest = _Selection(
+            OLDEST, [issue for issue in reversed(after.values()) if issue.is_open and OLDEST.applies(issue)]
+        )
+        shown = dict.fromkeys(issue.issue_id for chosen in (*actions, oldest) for issue in chosen.shown)
+        cases = history.cases_at(connection, list(shown), week.end)
+        earlier = _trend(connection, week, scope)
+        repos = browse.repos(connection, scope)
+
+    statuses = [Counter(issue.status for issue in issues.values()) for issues in (after, before)]
+    failing = [_with_status(issues, Status.REPRODUCES) for issues in (after, before)]
+    return WeeklyReport(
+        week=str(week),
+        start=week.start,
+        end=min(week.end, now),
+        is_finished=week.end <= now,
+        is_quiet=not any(chosen.new for chosen in actions) and not _any_status_changed(before, after),
+        repos=tuple(repos),
+        issues=Count("issues", len(after), len(before)),
+        statuses=tuple(Count(status, *(counts[status] for counts in statuses)) for status in Status),
+        actions=tuple(_section(chosen, cases, keys) for chosen in actions),
+        classes=_tally(*failing, lambda issue: [issue.category or "unclassified"]),
+        components=_tally(*failing, lambda issue: [issue.component or "unknown"]),
+        oldest=_section(oldest, cases, keys),
+        health=_health(before, after, statuses),
+        trend=(*earlier, _week_counts(week.plus(-1), statuses[1]), _week_counts(week, statuses[0])),
+        matrices=matrices(cases[issue_id] for issue_id in shown),
+    )
+
+
+def _select(topic: Topic, before: Standings, after: Standings, keys: Collection[str]) -> _Selection:
+    """What is new comes first."""
+    new, known = [], []
+    for issue in filter(topic.applies, after.values()):
+        earlier = before.get(issue.issue_id)
+        was_listed = earlier is not None and topic.applies(earlier)
+        if topic.is_news:
+            was_dealt_with = earlier is not None and earlier.is_open and not issue.is_open
+            if not was_listed and not was_dealt_with:
+                new.append(issue)
+        elif issue.is_open:
+            (known if was_listed else new).append(issue)
+    if topic is DUPLICATES:
+        named: set[str] = set()
+        new, known = (_one_per_group(issues, keys, named) for issues in (new, known))
+    return _Selection(topic, new + known, {issue.issue_id for issue in new})
+
+
+def _one_per_group(issues: Iterable[Standing], keys: Collection[str], named: set[str]) -> list[Standing]:
+    """Duplicates name each other. Those that the reader may not see do not count."""
+    kept = []
+    for issue in issues:
+        others = [key for key in issue.duplicates.split("\n") if key in keys]
+        if others and not named.issuperset((issue.key, *others)):
+            named.update((issue.key, *others))
+            kept.append(issue)
+    return kept
+
+
+def _any_status_changed(before: Standings, after: Standings) -> bool:
+    return any(
+        issue.status != before[issue_id].status
+        if issue_id in before
+        else issue.reason != Reason.NO_BUG_REPORT
+        for issue_id, issue in after.items()
+    )
+
+
+def _section(chosen: _Selection, cases: Mapping[int, Case], keys: Collection[str]) -> Section:
+    topic, shown = chosen.topic, chosen.shown
+    entries = (_entry(chosen, issue, cases[issue.issue_id], keys) for issue in shown)
+    more = tuple(issue.key for issue in chosen.members[len(shown) :])
+    return Section(
+        topic.id, topic.title, topic.advice, len(chosen.members), len(chosen.new), tuple(entries), more
+    )
+
+
+def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str]) -> Entry:
+    verdict = case.verdict
+    ranges = {"introduced": verdict.live and verdict.live.introduced, "fixed": verdict.fixed}
+    duplicates = verdict.duplicates if chosen.topic is DUPLICATES else ()
+    return Entry(
+        key=case.key,
+        title=case.title,
+        created_at=case.created_at,
+        is_open=issue.is_open,
+        is_new=issue.issue_id in chosen.new,
+        headline=headline(verdict),
+        signature=verdict.signature.title if verdict.signature else "",
+        range=ranges.get(chosen.topic.edge),
+        edge=next((edge for edge in verdict.edges if edge.name == chosen.topic.edge), None),
+        duplicates=tuple(duplicate for duplicate in duplicates if duplicate.key in keys),
+    )
+
+
+def _with_status(issues: Standings, status: Status) -> list[Standing]:
+    return [issue for issue in issues.values() if issue.status == status]
+
+
+def _tally(
+    after: Iterable[Standing], before: Iterable[Standing], names: Callable[[Standing], Iterable[str]]
+) -> tuple[Count, ...]:
+    """Commonest first."""
+    now, earlier = (Counter(name for issue in issues for name in names(issue)) for issues in (after, before))
+    counts = (Count(name, now[name], earlier[name]) for name in now.keys() | earlier.keys() if name)
+    return tuple(sorted(counts, key=lambda count: (-count.now, count.name)))
+
+
+def _health(before: Standings, after: Standings, statuses: Sequence[Counter[str]]) -> Health:
+    blocked = [_with_status(issues, Status.INCONCLUSIVE) for issues in (after, before)]
+    gapped = [[issue for issue in issues.values() if issue.gaps] for issues in (after, before)]
+    syntax = [count for count in _tally(*blocked, lambda issue: [issue.unknown_syntax]) if count.now]
+    builds = [count for count in _tally(*gapped, lambda issue: issue.gaps.split("\n")) if count.now]
+    return Health(
+        with_ir=Count("with IR", *(counts.total() - counts[Status.NO_REPRODUCER] for counts in statuses)),
+        inconclusive=Count(Status.INCONCLUSIVE, *map(len, blocked)),
+        unknown_syntax=tuple(syntax[:BACKLOG_SHOWN]),
+        missing_builds=tuple(builds[:BACKLOG_SHOWN]),
+        missing_builds_total=len(builds),
+    )
+
+
+def _trend(connection: Connection, week: Week, scope: Scope) -> list[WeekCounts]:
+    """Up to the week before last: the other two are known already."""
+    weeks = [week.plus(-back) for back in range(TREND_WEEKS - 1, 1, -1)]
+    counts = history.status_counts(connection, scope, [earlier.end for earlier in weeks])
+    return list(map(_week_counts, weeks, counts))
+
+
+def _week_counts(week: Week, counts: Counter[str]) -> WeekCounts:
+    return WeekCounts(str(week), {status: counts[status] for status in Status})

@@ -1,0 +1,110 @@
+"""What the dashboard lists: issues and signatures as they stand now."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, and_, case, func, select
+
+from db.blobs import unpack
+from db.history import NEWEST_FIRST, Case
+from db.schema.results import issues, standings, verdicts
+from db.scope import Scope
+from reproducers.model import Status, Verdict
+
+_CURRENT = issues.join(standings, (standings.c.issue_id == issues.c.id) & standings.c.until.is_(None))
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An empty field lets everything through."""
+
+    scope: Scope
+    status: str = ""
+    category: str = ""
+    signature_id: str = ""
+    is_open: bool | None = None
+    text: str = ""  # Part of the title or the key.
+
+    def condition(self) -> ColumnElement[bool]:
+        wanted = {"status": self.status, "category": self.category, "signature_id": self.signature_id}
+        conditions = [standings.c[name] == value for name, value in wanted.items() if value]
+        if self.is_open is not None:
+            conditions.append(standings.c.is_open == self.is_open)
+        if self.text:
+            conditions.append((issues.c.key + " " + issues.c.title).icontains(self.text, autoescape=True))
+        return and_(self.scope.condition(), *conditions)
+
+
+class Listed(NamedTuple):
+    case: Case
+    is_open: bool
+
+
+class SignatureCount(NamedTuple):
+    id: str
+    title: str
+    category: str
+    component: str
+    issues: int
+    failing: int
+
+
+def list_issues(connection: Connection, wanted: Filter, start: int, count: int) -> tuple[int, list[Listed]]:
+    """How many match, and some of them, with the issues filed last first."""
+    matches = select(issues.c.id).select_from(_CURRENT).where(wanted.condition())
+    page = matches.order_by(*NEWEST_FIRST).offset(start).limit(count)
+    rows = connection.execute(
+        select(issues.c.key, issues.c.title, issues.c.created_at, issues.c.is_open, verdicts.c.verdict)
+        .join_from(issues, verdicts, verdicts.c.id == issues.c.verdict_id)
+        .where(issues.c.id.in_(page.correlate(None)))
+        .order_by(*NEWEST_FIRST)
+    ).all()
+    listed = [Listed(Case(*row[:3], unpack(row.verdict, Verdict)), row.is_open) for row in rows]
+    return connection.execute(matches.with_only_columns(func.count())).scalar_one(), listed
+
+
+def list_signatures(
+    connection: Connection, wanted: Filter, start: int, count: int
+) -> tuple[int, list[SignatureCount]]:
+    """How many there are among the matching issues, and some of them, with the most failing first."""
+    words = (func.min(standings.c[name]) for name in ("signature_title", "category", "component"))
+    failing = func.count(case((standings.c.status == Status.REPRODUCES, 1)))
+    rows = connection.execute(
+        select(standings.c.signature_id, *words, func.count(), failing, func.count().over())
+        .select_from(_CURRENT)
+        .where(wanted.condition(), standings.c.signature_id != "")
+        .group_by(standings.c.signature_id)
+        .order_by(failing.desc(), func.count().desc(), standings.c.signature_id)
+        .offset(start)
+        .limit(count)
+    ).all()
+    return rows[0][-1] if rows else 0, [SignatureCount._make(row[:-1]) for row in rows]
+
+
+def repos(connection: Connection, scope: Scope) -> list[str]:
+    query = select(issues.c.repo).where(scope.condition()).distinct()
+    return sorted(connection.scalars(query))
+
+
+def categories(connection: Connection, scope: Scope) -> list[str]:
+    query = select(standings.c.category).select_from(_CURRENT).where(scope.condition()).distinct()
+    return sorted(filter(None, connection.scalars(query)))
+
+
+def public_repos(connection: Connection) -> set[str]:
+    """Those of which nothing is private."""
+    query = select(issues.c.repo).where(~issues.c.is_private)
+    return set(connection.scalars(query.except_(select(issues.c.repo).where(issues.c.is_private))))
+
+
+def visible(connection: Connection, scope: Scope, keys: Collection[str]) -> set[str]:
+    return set(connection.scalars(select(issues.c.key).where(scope.condition(), issues.c.key.in_(keys))))
+
+
+def status_changes(connection: Connection, key: str) -> list[tuple[datetime, str]]:
+    """Oldest first."""
+    query = select(standings.c.since, standings.c.status).join_from(standings, issues)
+    rows = connection.execute(query.where(issues.c.key == key).order_by(standings.c.id)).all()
+    return [(at, status) for n, (at, status) in enumerate(rows) if not n or status != rows[n - 1].status]
