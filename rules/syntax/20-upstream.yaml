@@ -1,0 +1,146 @@
+# Upstream dialects: arith, math, memref, bufferization, tensor, scf, gpu and llvm.
+
+- id: gpu-dimensions
+  since: {mlir: 14, iree: 20220120}
+  syntax:
+    '"gpu.${op:thread_id|block_id|block_dim|grid_dim}"() {dimension = "${d:name}"} : () -> index': gpu.$op $d
+  only: forward
+  given: ""
+  example: ['%0 = "gpu.thread_id"() {dimension = "x"} : () -> index', "%0 = gpu.thread_id x"]
+
+- id: math-absf
+  since: {mlir: 16, iree: 20220810}
+  names: {math.abs: math.absf}
+  given: "%a: f32"
+  example: ["%0 = math.abs %a : f32", "%0 = math.absf %a : f32"]
+
+- id: strided-layout
+  since: {mlir: 16, iree: 20220831}
+  syntax:
+    ", offset: $offset, strides: [$strides]": ", strided<[$strides], offset: $offset>"
+    ", offset: 0, strides: [$s]": ", strided<[$s]>"
+  example:
+    - "func.func private @f(memref<4x4xf32, offset: ?, strides: [8, 1]>)"
+    - "func.func private @f(memref<4x4xf32, strided<[8, 1], offset: ?>>)"
+
+- id: segment-sizes
+  since: {mlir: 16, iree: 20220815}
+  when: [segment_sizes]
+  forward: upstream.array_segment_sizes
+  backward: upstream.dense_segment_sizes
+  summary: segment sizes as dense<> → as array<i32>
+  given: ""
+  example:
+    - '%0 = "memref.alloc"() {operand_segment_sizes = dense<0> : vector<2xi32>} : () -> memref<f32>'
+    - '%0 = "memref.alloc"() {operand_segment_sizes = array<i32: 0, 0>} : () -> memref<f32>'
+    - '%0 = "memref.alloc"() {operand_segment_sizes = dense<[0, 0]> : vector<2xi32>} : () -> memref<f32>'
+
+- id: addui-extended
+  since: {mlir: 16, iree: 20221208}
+  names: {arith.addui_carry: arith.addui_extended}
+  example: ["arith.addui_carry", "arith.addui_extended"]
+
+- id: scf-forall
+  since: {mlir: 17, iree: 20230220}
+  names:
+    scf.foreach_thread.perform_concurrently: scf.forall.in_parallel
+    scf.foreach_thread: scf.forall
+  given: "%n: index"
+  example: ["scf.foreach_thread (%i) in (%n) {}", "scf.forall (%i) in (%n) {}"]
+
+- id: properties
+  since: {mlir: 17, iree: 20230505}
+  when: ["<{"]
+  backward: upstream.properties_to_attributes
+  summary: "{attributes} → <{properties}>"
+  given: ""
+  example:
+    - '%0 = "arith.constant"() {value = 1 : i32, note} : () -> i32'
+    - '%0 = "arith.constant"() <{value = 1 : i32}> {note} : () -> i32'
+
+- id: segment-sizes-name
+  since: {mlir: 17, iree: 20230811}
+  syntax:
+    operand_segment_sizes =: operandSegmentSizes =
+    result_segment_sizes =: resultSegmentSizes =
+  given: ""
+  example:
+    - '%0 = "memref.alloc"() {operand_segment_sizes = array<i32: 0, 0>} : () -> memref<f32>'
+    - '%0 = "memref.alloc"() {operandSegmentSizes = array<i32: 0, 0>} : () -> memref<f32>'
+
+- id: maximumf
+  since: {mlir: 18, iree: 20230913}
+  names: {arith.maxf: arith.maximumf, arith.minf: arith.minimumf}
+  given: "%a: f32"
+  example: ["%0 = arith.maxf %a, %a : f32", "%0 = arith.maximumf %a, %a : f32"]
+
+- id: maxnumf
+  since: {mlir: 18, iree: 20230915}
+  # They differ when an operand is NaN.
+  names: {arith.maximumf: arith.maxnumf, arith.minimumf: arith.minnumf}
+  only: backward
+  lossy: backward
+  given: "%a: f32"
+  example: ["%0 = arith.maximumf %a, %a : f32", "%0 = arith.maxnumf %a, %a : f32"]
+
+- id: llvm-null
+  since: {mlir: 18, iree: 20230926}
+  syntax: {"llvm.mlir.null : !llvm.ptr": "llvm.mlir.zero : !llvm.ptr"}
+  given: ""
+  example: ["%0 = llvm.mlir.null : !llvm.ptr", "%0 = llvm.mlir.zero : !llvm.ptr"]
+
+- id: opaque-pointers
+  since: {mlir: 18, iree: 20231101}
+  when: [ptr<]
+  forward: llvm.opaque_pointers
+  summary: "!llvm.ptr<T> → !llvm.ptr"
+  given: "%n: i64"
+  example:
+    - "%p = llvm.alloca %n x f32 : (i64) -> !llvm.ptr<f32>\n%q = llvm.getelementptr %p[%n] : (!llvm.ptr<f32>, i64) -> !llvm.ptr<f32>\n%v = llvm.load %q : !llvm.ptr<f32>\nllvm.store %v, %p : !llvm.ptr<f32>"
+    - "%p = llvm.alloca %n x f32 : (i64) -> !llvm.ptr\n%q = llvm.getelementptr %p[%n] : (!llvm.ptr, i64) -> !llvm.ptr, f32\n%v = llvm.load %q : !llvm.ptr -> f32\nllvm.store %v, %p : f32, !llvm.ptr"
+
+- id: tensor-store
+  since: {mlir: 18, iree: 20231117}
+  when: [memref.tensor_store]
+  forward: upstream.materialize_tensor_store
+  summary: memref.tensor_store → bufferization.materialize_in_destination
+  given: "%t: tensor<4xf32>, %m: memref<4xf32>"
+  example:
+    - "memref.tensor_store %t, %m : memref<4xf32>"
+    - "bufferization.materialize_in_destination %t in writable %m : (tensor<4xf32>, memref<4xf32>) -> ()"
+
+- id: expand-shape-sizes
+  since: {mlir: 19, iree: 20240503}
+  when: [expand_shape]
+  forward: upstream.add_output_shape
+  backward: upstream.drop_output_shape
+  summary: expand_shape → expand_shape with output_shape
+  given: "%a: tensor<8xf32>"
+  example:
+    - "%0 = tensor.expand_shape %a [[0, 1]] : tensor<8xf32> into tensor<2x4xf32>"
+    - "%0 = tensor.expand_shape %a [[0, 1]] output_shape [2, 4] : tensor<8xf32> into tensor<2x4xf32>"
+
+- id: bufferization-both-types
+  since: {mlir: 20, iree: 3.1.0}
+  when: [bufferization.to_]
+  forward: upstream.add_tensor_type
+  backward: upstream.drop_tensor_type
+  summary: "bufferization.to_tensor, to_memref with one type → with both"
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = bufferization.to_memref %a : memref<4xf32, 1>\n%1 = bufferization.to_tensor %0 : memref<4xf32, 1>"
+    - "%0 = bufferization.to_memref %a : tensor<4xf32> to memref<4xf32, 1>\n%1 = bufferization.to_tensor %0 : memref<4xf32, 1> to tensor<4xf32>"
+
+- id: gpu-printf-comma
+  since: {mlir: 20, iree: 3.2.0}
+  syntax: {"gpu.printf ${format:term} ${values:values}": "gpu.printf $format, $values"}
+  given: "%a: f32"
+  example: ['gpu.printf "%f" %a : f32', 'gpu.printf "%f", %a : f32']
+
+- id: to-buffer
+  since: {mlir: 21, iree: 3.5.0}
+  names: {bufferization.to_memref: bufferization.to_buffer}
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = bufferization.to_memref %a : tensor<4xf32> to memref<4xf32>"
+    - "%0 = bufferization.to_buffer %a : tensor<4xf32> to memref<4xf32>"

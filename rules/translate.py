@@ -1,0 +1,102 @@
+"""Respells IR and commands for one release, older or newer than the one they were written for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rules.engine.commands import apply_to_command
+from rules.engine.entries import DIRECTIONS, Rule, load, plan
+from rules.engine.ir import apply_to_ir
+from rules.engine.patterns import pattern
+from rules.engine.steps import Step, make_step
+from rules.engine.text import Edit, mask, splice, unmask
+from rules.model import Command, Release, Rewrite, RuleError, Translation
+from rules.tokens import check_nesting
+
+RULE_FOLDERS = (Path(__file__).parent / "syntax", Path(__file__).parent / "flags")
+
+_SPLIT_MARKER = re.compile(r"^// -----|\Z", re.MULTILINE)
+_EMBEDDED_PIPELINE = re.compile(r'mlir_reproducer\s*:\s*\{[^{}"]{0,200}?pipeline\s*:\s*"([^"\n]*)"')
+_OPT_TOOLS = {"iree": "iree-opt", "mlir": "mlir-opt"}
+
+
+def bundled_rules() -> list[Rule]:
+    return [rule for folder in RULE_FOLDERS for path in sorted(folder.glob("*.yaml")) for rule in load(path)]
+
+
+def _check(rule: Rule) -> None:
+    """Compile everything now, which the bundled rules leave until they are needed."""
+    try:
+        for direction in DIRECTIONS:
+            step = make_step(rule, direction)
+            step.transform()
+            for pair in step.pairs:
+                if pair.table == "syntax" and rule.only in ("", direction):
+                    pattern(pair.source, pair.target)
+    except (ValueError, ImportError, AttributeError) as error:
+        raise RuleError(f"{rule.path}: entry {rule.id}: {error}") from error
+
+
+class Translator:
+    """Safe to share between threads."""
+
+    def __init__(self, extra_rule_files: Sequence[Path] = ()) -> None:
+        extra = [rule for path in extra_rule_files for rule in load(path)]
+        for rule in extra:
+            _check(rule)
+        # An entry with the id of a bundled one takes its place.
+        self._rules = list({rule.id: rule for rule in (*bundled_rules(), *extra)}.values())
+        self._steps: dict[tuple[str, str], Step] = {}
+
+    def translate(self, ir: str, commands: Sequence[Command], release: Release) -> Translation:
+        """Change only what `release` needs. Raises NestingError for IR that is nested too deeply."""
+        steps = [self._step(rule, direction) for rule, direction in plan(self._rules, release)]
+        run = _Run(steps)
+        result = splice(ir, run.chunks(ir))
+        result = splice(result, run.embedded_pipelines(result, _OPT_TOOLS.get(release.toolchain, "")))
+        translated = tuple(run.command(command) for command in commands)
+        return Translation(result, translated, tuple(run.rewrites))
+
+    def _step(self, rule: Rule, direction: str) -> Step:
+        key = (rule.id, direction)
+        return self._steps.get(key) or self._steps.setdefault(key, make_step(rule, direction))
+
+
+class _Run:
+    """The state of one translation."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self._ir_steps = [step for step in steps if not step.rule.is_for_commands]
+        self._command_steps = [step for step in steps if step.rule.is_for_commands]
+        self._code = ""  # The longest chunk, masked: what rules for commands look at.
+        self.rewrites: dict[Rewrite, None] = {}
+
+    def chunks(self, ir: str) -> Iterator[Edit]:
+        """Each part of a split file has its own aliases and values."""
+        start = 0
+        for marker in _SPLIT_MARKER.finditer(ir):
+            source = ir[start : marker.start()]
+            code = mask(source)
+            check_nesting(code)
+            changed = False
+            for step in self._ir_steps:
+                code, rewrite = apply_to_ir(step, code)
+                if rewrite:
+                    self.rewrites[rewrite], changed = None, True
+            self._code = max(self._code, code, key=len)
+            if changed:
+                yield start, marker.start(), unmask(code, source)
+            start = marker.start()
+
+    def embedded_pipelines(self, ir: str, tool: str) -> Iterator[Edit]:
+        """A crash reproducer carries its pipeline in the file."""
+        for match in _EMBEDDED_PIPELINE.finditer(ir):
+            command = self.command(Command(tool, (f"--pass-pipeline={match[1]}",)))
+            yield *match.span(1), command.values("pass-pipeline")[0]
+
+    def command(self, command: Command) -> Command:
+        for step in self._command_steps:
+            command, rewrite = apply_to_command(step, command, self._code)
+            if rewrite:
+                self.rewrites[rewrite] = None
+        return command
