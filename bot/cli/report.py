@@ -66,6 +66,7 @@ def report(
     settings = load_settings(config)
     engine = connect(settings.database_url)
 
+    publication: reports.Publication | None
     if post:
         from bot.report.publish import publish
 

@@ -60,8 +60,8 @@ def build(engine: Engine, week: Week, scope: Scope, now: datetime) -> WeeklyRepo
         issues=Count("issues", len(after), len(before)),
         statuses=tuple(Count(status, *(counts[status] for counts in statuses)) for status in Status),
         actions=tuple(_section(chosen, cases, keys) for chosen in actions),
-        classes=_tally(*failing, lambda issue: [issue.category or "unclassified"]),
-        components=_tally(*failing, lambda issue: [issue.component or "unknown"]),
+        classes=_tally(failing, lambda issue: [issue.category or "unclassified"]),
+        components=_tally(failing, lambda issue: [issue.component or "unknown"]),
         oldest=_section(oldest, cases, keys),
         health=_health(before, after, statuses),
         trend=(*earlier, _week_counts(week.plus(-1), statuses[1]), _week_counts(week, statuses[0])),
@@ -71,7 +71,8 @@ def build(engine: Engine, week: Week, scope: Scope, now: datetime) -> WeeklyRepo
 
 def _select(topic: Topic, before: Standings, after: Standings, keys: Collection[str]) -> _Selection:
     """What is new comes first."""
-    new, known = [], []
+    new: list[Standing] = []
+    known: list[Standing] = []
     for issue in filter(topic.applies, after.values()):
         earlier = before.get(issue.issue_id)
         was_listed = earlier is not None and topic.applies(earlier)
@@ -118,7 +119,7 @@ def _section(chosen: _Selection, cases: Mapping[int, Case], keys: Collection[str
 
 def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str]) -> Entry:
     verdict = case.verdict
-    ranges = {"introduced": verdict.live and verdict.live.introduced, "fixed": verdict.fixed}
+    ranges = {"introduced": verdict.live.introduced if verdict.live else None, "fixed": verdict.fixed}
     duplicates = verdict.duplicates if chosen.topic is DUPLICATES else ()
     return Entry(
         key=case.key,
@@ -139,10 +140,10 @@ def _with_status(issues: Standings, status: Status) -> list[Standing]:
 
 
 def _tally(
-    after: Iterable[Standing], before: Iterable[Standing], names: Callable[[Standing], Iterable[str]]
+    after_and_before: Sequence[Iterable[Standing]], names: Callable[[Standing], Iterable[str]]
 ) -> tuple[Count, ...]:
     """Commonest first."""
-    now, earlier = (Counter(name for issue in issues for name in names(issue)) for issues in (after, before))
+    now, earlier = (Counter(name for issue in issues for name in names(issue)) for issues in after_and_before)
     counts = (Count(name, now[name], earlier[name]) for name in now.keys() | earlier.keys() if name)
     return tuple(sorted(counts, key=lambda count: (-count.now, count.name)))
 
@@ -150,8 +151,8 @@ def _tally(
 def _health(before: Standings, after: Standings, statuses: Sequence[Counter[str]]) -> Health:
     blocked = [_with_status(issues, Status.INCONCLUSIVE) for issues in (after, before)]
     gapped = [[issue for issue in issues.values() if issue.gaps] for issues in (after, before)]
-    syntax = [count for count in _tally(*blocked, lambda issue: [issue.unknown_syntax]) if count.now]
-    builds = [count for count in _tally(*gapped, lambda issue: issue.gaps.split("\n")) if count.now]
+    syntax = [count for count in _tally(blocked, lambda issue: [issue.unknown_syntax]) if count.now]
+    builds = [count for count in _tally(gapped, lambda issue: issue.gaps.split("\n")) if count.now]
     return Health(
         with_ir=Count("with IR", *(counts.total() - counts[Status.NO_REPRODUCER] for counts in statuses)),
         inconclusive=Count(Status.INCONCLUSIVE, *map(len, blocked)),

@@ -25,7 +25,6 @@ FEWEST_WEEKS = 4
 WIDTH, HEIGHT = 300, 170  # In points, like every position below.
 LEFT, RIGHT, BOTTOM, TOP = 2, 208, 16, 155
 
-_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "trend", "font.size": 8.5, "hatch.linewidth": 0.6}
 _drawing = threading.Lock()  # Matplotlib's settings are global.
 
 
@@ -33,7 +32,11 @@ def trend_svg(trend: Sequence[WeekCounts]) -> str:
     with_issues = list(dropwhile(lambda week: not any(week.statuses.values()), trend))
     weeks = trend[-max(FEWEST_WEEKS, len(with_issues)) :]
     svg = io.StringIO()
-    with _drawing, matplotlib.rc_context(_SETTINGS):
+    with _drawing, matplotlib.rc_context():
+        matplotlib.rcdefaults()  # Whatever the user's matplotlibrc says.
+        matplotlib.rc("svg", fonttype="none", hashsalt="trend")
+        matplotlib.rc("font", size=8.5)
+        matplotlib.rc("hatch", linewidth=0.6)
         figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72, frameon=False)
         _draw(figure, weeks)
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
