@@ -19,7 +19,8 @@ class StoredRuns:
             blob = connection.scalar(select(runs.c.run).where(runs.c.key == key))
         return None if blob is None else unpack(blob, Run)
 
-    def put(self, key: str, build: str, run: Run) -> None:
-        row = {"key": key, "build": build, "created_at": datetime.now(UTC), "run": pack(run)}
+    def put(self, build: str, run: Run) -> None:
+        row = {"key": run.key, "build": build, "created_at": datetime.now(UTC), "run": pack(run)}
         with self._engine.begin() as connection:
-            connection.execute(upsert(connection, runs).on_conflict_do_nothing(), row)
+            insert = upsert(connection, runs).values(row)
+            connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=row))

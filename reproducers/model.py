@@ -139,24 +139,18 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Step:
-    """One process in the sandbox."""
+class Run:
+    """The raw record of one process in the sandbox. Outcomes and signatures are derived from it."""
 
     argv: tuple[str, ...]
     code: int  # 128 + N for signal N.
     stdout: str
     stderr: str
-    seconds: float
+    seconds: float  # Without the time spent waiting for a core.
     cpu_seconds: float
     limit: str = ""  # The limit of ours that stopped it, if any: then `code` means nothing.
-
-
-@dataclass(frozen=True)
-class Run:
-    """The raw record of some steps on one build. Outcomes and signatures are derived from it."""
-
-    steps: tuple[Step, ...]
-    outputs: Mapping[str, bytes] = field(default_factory=dict)
+    output: bytes = b""  # The file that it was asked to write.
+    key: str = ""  # What it is stored under.
 
 
 class RunCache(Protocol):
@@ -164,7 +158,7 @@ class RunCache(Protocol):
 
     def get(self, key: str) -> Run | None: ...
 
-    def put(self, key: str, build: str, run: Run) -> None: ...
+    def put(self, build: str, run: Run) -> None: ...
 
 
 # What it means
@@ -207,10 +201,13 @@ class Observation:
     reached: Stage | None = None  # The last stage that it completed.
     signature: Signature | None = None
     log: str = ""  # The start of it: the whole is in the stored run.
+    run_key: str = ""
     rewrites: tuple[Rewrite, ...] = ()
     unknown_syntax: str = ""  # The construct or flag that the build rejected.
     signal_only: bool = False
     mismatch: Mismatch | None = None
+    invalid_spirv: str = ""  # What spirv-val says of the module that ran.
+    seconds: float = 0  # Of a pass: it sets how long a hang must last.
     runs: int = 1
     failures: int = 0  # How many of `runs` failed as reported.
 

@@ -18,3 +18,15 @@ OnlineOption = Annotated[
     bool, typer.Option("--online", help="For files too, follow links and use nightlies and git history.")
 ]
 LatestOption = Annotated[str, typer.Option("--latest", help="Treat this version as the newest build.")]
+DeviceOption = Annotated[
+    str,
+    typer.Option(
+        "--device", help="A real Vulkan device: `gpu`, part of its name, or its node. Default: lavapipe."
+    ),
+]
+Reference = Annotated[
+    str,
+    typer.Argument(
+        metavar="REF", show_default=False, help="'#11625', 11625, owner/repo#N, a URL, or a file."
+    ),
+]

@@ -1,0 +1,102 @@
+"""Progress and verdicts for a terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from bot.comment import wording
+from bot.markdown import printable
+from reproducers.model import Mismatch, Observation, Outcome, Status, Thread, Verdict
+from reproducers.search.probes import Listener
+
+OUTCOME_STYLES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.OTHER: "yellow", Outcome.SKIP: "dim"}
+STATUS_STYLES = {Status.REPRODUCES: "bold red", Status.FIXED: "bold green", Status.CHANGED: "bold yellow"}
+
+
+@contextmanager
+def progress() -> Iterator[Listener]:
+    """A bar on a terminal, and a line for each build in a log."""
+    if not sys.stderr.isatty():
+
+        def log(build: str, seen: Observation | None) -> None:
+            if seen:
+                sys.stderr.write(f"{build}: {wording.OUTCOME_WORDS[seen.outcome]}\n")
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=None)
+        is_done: dict[str, bool] = {}
+
+        def advance(build: str, seen: Observation | None) -> None:
+            is_done[build] = seen is not None
+            running = [name for name, done in list(is_done.items()) if not done]
+            text = f"Fetching and running {', '.join(running)}" if running else "Searching"
+            bar.update(task, total=len(is_done), completed=len(is_done) - len(running), description=text)
+
+        yield advance
+
+
+def print_json(verdict: Verdict, comment: str | None, **more: object) -> None:
+    extras = {"comment": comment, "closable": verdict.closable, **more}
+    sys.stdout.buffer.write(msgspec.json.encode(msgspec.to_builtins(verdict) | extras) + b"\n")
+
+
+def print_verdict(thread: Thread, verdict: Verdict) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+    def say(label: str, words: str) -> None:
+        console.print(Text.assemble((f"{label:<18}", "bold"), printable(words)))
+
+    def values(mismatch: Mismatch) -> None:
+        table = Table(*map(Text, mismatch.columns), box=None, padding=(0, 2, 0, 0))
+        for row in mismatch.rows:
+            table.add_row(*map(Text, row))
+        console.print("", table, soft_wrap=False)
+
+    console.print(printable(f"{thread.key}  {thread.title}"), style="dim")
+    status = wording.status_words(verdict), STATUS_STYLES.get(verdict.status, "bold")
+    console.print(Text.assemble(status, " ", printable(wording.qualifications(verdict)), "\n"))
+    for label, (older, newer), edge in wording.ranges(verdict):
+        say(label, f"between {older} and {newer}")
+        if edge:
+            say("", wording.compare_url(edge))
+            for suspect in edge.suspects:
+                say("  suspect", f"{suspect.commit[:10]} {suspect.title}")
+    if verdict.signature:
+        say("Failure", f"{verdict.signature.title} ({verdict.signature.category})")
+    for label, lines in {
+        "Finding": [finding.text for finding in verdict.findings],
+        "Likely duplicate": [f"{each.key}: {each.evidence}" for each in verdict.duplicates],
+        "Link": [f"{link.url}: {link.problem}" for link in verdict.broken_links],
+        "Not available": verdict.gaps,
+        "Note": verdict.notes,
+    }.items():
+        for line in lines:
+            say(label, line)
+    if verdict.timeline:
+        timeline = Table("Builds", "Outcome", "Detail", box=None, padding=(0, 2, 0, 0))
+        for fold in wording.fold(verdict.timeline):
+            outcome = Text(wording.OUTCOME_WORDS[fold.outcome], OUTCOME_STYLES[fold.outcome])
+            timeline.add_row(Text(fold.builds), outcome, Text(printable(fold.detail)))
+        console.print("", timeline, soft_wrap=False)
+        console.print(wording.coverage(verdict), style="dim")
+    for holder in (wording.most_telling(verdict), *verdict.findings):
+        if holder and holder.mismatch:
+            values(holder.mismatch)

@@ -1,0 +1,5 @@
+"""A verdict as the Markdown of a GitHub comment. Everything from an issue or a tool stays text."""
+
+from bot.comment.sections import render
+
+__all__ = ["render"]

@@ -1,0 +1,1 @@
+"""Where builds come from, and the cache that holds them."""

@@ -1,0 +1,54 @@
+"""The programs that the bot itself needs, installed on first use without root."""
+
+import shutil
+import subprocess
+import threading
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+from reproducers.builds.cache import PackageCache
+from reproducers.builds.conda import Channel
+from reproducers.builds.model import Gap, Package
+from reproducers.model import Fault
+
+VULKAN_FOLDER = "/opt/vulkan"
+
+
+class Support:
+    """Once used, each stays safe from eviction for as long as this object lives."""
+
+    def __init__(self, packages: PackageCache, conda: Channel) -> None:
+        self._packages = packages
+        self._bubblewrap = conda.package("bubblewrap", ["bubblewrap"])
+        self._vulkan = conda.package(
+            "vulkan", ["mesa-lavapipe", "libvulkan-loader", "spirv-tools"], VULKAN_FOLDER
+        )
+        self._held = ExitStack()
+        self._folders: dict[Package, Path] = {}
+        self._locks = {package: threading.Lock() for package in (self._bubblewrap, self._vulkan)}
+
+    def bubblewrap(self) -> Path:
+        return self._system_bubblewrap or self._hold(self._bubblewrap) / "bin/bwrap"
+
+    def vulkan(self) -> Path:
+        """The folder of lavapipe, the Vulkan loader and spirv-val."""
+        return self._hold(self._vulkan)
+
+    @cached_property
+    def _system_bubblewrap(self) -> Path | None:
+        """Preferred, since some distributions let only their own make user namespaces."""
+        program = shutil.which("bwrap")
+        can_limit_disk = (
+            program and b"--size" in subprocess.run([program, "--help"], capture_output=True).stdout
+        )
+        return Path(program) if program and can_limit_disk else None
+
+    def _hold(self, package: Package) -> Path:
+        with self._locks[package]:
+            if package not in self._folders:
+                try:
+                    self._folders[package] = self._held.enter_context(self._packages.use(package))
+                except Gap as gap:
+                    raise Fault(f"Could not install a program that the bot needs: {gap}.") from None
+            return self._folders[package]

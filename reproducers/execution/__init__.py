@@ -1,0 +1,1 @@
+"""Executes compiled IREE modules on a device, and compares their results."""

@@ -1,0 +1,65 @@
+"""Runs a compiled module. It needs only the runtime, so it works where there is no compiler."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from reproducers.builds.model import Build
+from reproducers.execution import spirv
+from reproducers.execution.devices import Device
+from reproducers.model import Command, Run
+from reproducers.running.runner import Runner
+from reproducers.sandbox.job import Job
+
+MODULE = "module.vmfb"
+PRINTED_ELEMENTS = 1 << 24  # The runner elides all past 1,024 by default.
+_NO_SUCH_DEVICE = re.compile(
+    r"creating device '|resolving (?:dependencies for|device)|unsupported device path"
+)
+
+
+@dataclass(frozen=True)
+class Executor:
+    runner: Runner
+    build: Build
+    module: bytes
+    device: Device | None  # None for the CPU.
+
+    def call(
+        self, command: Command, files: Mapping[str, bytes], attempt: int = 0, seconds: float | None = None
+    ) -> Run:
+        command = command.without("output_max_element_count").plus(f"--module={MODULE}")
+        if command.tool == "iree-run-module":
+            command = command.plus(f"--output_max_element_count={PRINTED_ELEMENTS}")
+        job = Job((command.tool, *command.args), {**files, MODULE: self.module}, seconds, attempt)
+        if self.device is None:
+            return self.runner.run(self.build, job)
+        runs = []
+        for flag in self.device.flags(self.build):
+            argv = (command.tool, f"--device={flag}", *command.without("device").args)
+            runs.append(self.runner.run(self.build, replace(job, argv=argv), self.device.extra))
+            if not _NO_SUCH_DEVICE.search(runs[-1].stderr):
+                return runs[-1]
+        return runs[0]
+
+    def unfitness(self, subgroup_sizes: Callable[[], set[int]]) -> str:
+        """Why a run on this device would prove nothing. A subgroup mismatch gives wrong sums silently."""
+        if self.device is None:
+            return ""
+        needs = [spirv.needs(shader) for shader in spirv.shaders(self.module)]
+        ours = self.device.properties
+        if lack := next(filter(None, (spirv.lack(need, ours) for need in needs)), ""):
+            return f"{self.device.name} lacks {lack}"
+        if any(need.uses_subgroups for need in needs) and (sizes := subgroup_sizes()) != {ours.subgroup_size}:
+            assumed = " or ".join(map(str, sorted(sizes))) or "another size"
+            return f"its shaders assume subgroups of {assumed}, and those of {self.device.name} have {ours.subgroup_size}"
+        return ""
+
+    def invalidity(self) -> str:
+        """spirv-val's first complaint, if it has one."""
+        for shader in spirv.shaders(self.module) if self.device else ():
+            job = Job(("spirv-val", "--target-env", "vulkan1.3", "shader.spv"), {"shader.spv": shader})
+            run = self.runner.run(None, job, self.device and self.device.extra)
+            if run.code == 1 and not run.limit:
+                return run.stderr.strip().partition("\n")[0]
+        return ""

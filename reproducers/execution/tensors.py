@@ -1,0 +1,148 @@
+"""Tensors as iree-run-module and reporters write them, and whether two of them agree."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproducers.model import Mismatch
+
+# Relative tolerances: a few units in the last place for short floats. For f32 and f64 it covers
+# reordered sums, GPU approximations of functions, and the six digits that the runner prints.
+TOLERANCES = {"f8": 0.25, "bf16": 0.04, "f16": 0.01, "f32": 1e-3, "f64": 1e-3, "complex": 1e-3}
+ROWS_SHOWN = 6
+
+_TYPED = re.compile(r"\s*((?:\d+x)*)([a-z][\w<>]*)=(.*)", re.DOTALL)
+_NUMBER = re.compile(
+    r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+(?:e[-+]?\d+)?|nan|inf)|true|false", re.IGNORECASE
+)
+_RESULT = re.compile(r"^result\[\d+\]: (?:hal\.buffer_view\n)?(.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Tensor:
+    values: NDArray[Any]  # Flat.
+    shape: tuple[int, ...] | None = None  # None for bare numbers.
+    element: str = ""
+    rounding: float = 0  # How far a reporter's rounding may have moved a value.
+
+
+def parse(text: str, files: Mapping[str, bytes] | None = None) -> Tensor | None:
+    """None for what cannot be compared: elided values, a missing file, or no numbers at all."""
+    if text.startswith("@"):
+        return _load((files or {}).get(text[1:], b""))
+    typed = _TYPED.fullmatch(text)
+    body = typed[3] if typed else text
+    if "..." in body or "@" in body:
+        return None
+    words = _NUMBER.findall(body.lower().replace("true", "1").replace("false", "0"))
+    if not typed:
+        return Tensor(_numbers(words), rounding=_rounding(words)) if words else None
+    shape = tuple(map(int, typed[1].split("x")[:-1]))
+    if not words and 0 not in shape:
+        return None
+    return Tensor(_numbers(words), shape, typed[2], 0 if files is None else _rounding(words))
+
+
+def results(printed: str) -> list[Tensor | None]:
+    return [parse(line) for line in _RESULT.findall(printed)]
+
+
+def differences(actual: Tensor, expected: Tensor) -> NDArray[np.bool_] | None:
+    """Which elements differ; None when the shapes do. NaN equals NaN, and an infinity itself."""
+    if expected.shape is not None and actual.shape is not None and _squeezed(expected) != _squeezed(actual):
+        return None
+    if expected.values.size not in (1, actual.values.size):
+        return None
+    tolerance = next((t for name, t in TOLERANCES.items() if actual.element.startswith(name)), None)
+    if tolerance is None:
+        return np.asarray(_wrapped(actual.values, actual) != _wrapped(expected.values, actual))
+    wanted, got = expected.values.astype(float), actual.values.astype(float)
+    finite = np.abs(wanted[np.isfinite(wanted)])
+    # Sums that cancel keep the error of their terms, so it is also taken relative to a typical value.
+    typical = float(np.median(finite)) if finite.size else 0
+    floor = max(tolerance * typical, expected.rounding) or tolerance * 1e-3
+    return ~np.isclose(got, wanted, rtol=tolerance, atol=floor, equal_nan=True)
+
+
+def agree(actual: Tensor, expected: Tensor) -> bool:
+    differing = differences(actual, expected)
+    return differing is not None and not differing.any()
+
+
+def is_nearer(actual: Tensor, one: Tensor, other: Tensor) -> bool:
+    """For a loss of precision, where the right and the wrong value are both within tolerance."""
+    with np.errstate(invalid="ignore"):
+        distances = [np.nansum(np.abs(actual.values - each.values)) for each in (one, other)]
+    return bool(distances[0] < distances[1])
+
+
+def side_by_side(result: int, columns: Mapping[str, Tensor]) -> Mismatch:
+    """`columns` starts with the expected values and ends with the device's."""
+    expected, *_, actual = columns.values()
+    differing = differences(actual, expected)
+    if differing is None:
+        shapes = ("x".join(map(str, t.shape or t.values.shape)) for t in columns.values())
+        return Mismatch(result, actual.values.size, actual.values.size, ("", *columns), (("shape", *shapes),))
+    if not differing.any():
+        differing = np.asarray(actual.values != expected.values)
+    first = int(np.argmax(differing))
+    rows = [
+        (_position(at, actual), *(_element(tensor, at) for tensor in columns.values()))
+        for at in range(first, min(first + ROWS_SHOWN, actual.values.size))
+    ]
+    return Mismatch(result, int(differing.sum()), differing.size, ("index", *columns), tuple(rows))
+
+
+def spelling(tensor: Tensor) -> str:
+    """As `--expected_output` takes it."""
+    prefix = "".join(f"{size}x" for size in tensor.shape or ())
+    values = " ".join(map(str, tensor.values.tolist()))
+    return f"{prefix}{tensor.element}={values}" if tensor.element else values
+
+
+def _numbers(words: Sequence[str]) -> NDArray[Any]:
+    """Integers stay exact beyond 2**53."""
+    if all(word.lstrip("+-").isdigit() for word in words):
+        return np.array([int(word) for word in words], dtype=object)
+    return np.array(words, dtype=float)
+
+
+def _rounding(words: Sequence[str]) -> float:
+    """`0.33` is probably rounded, and `0.5` probably not."""
+    decimals = max((len(word.partition(".")[2]) for word in words if "e" not in word), default=0)
+    return 0.51 * 10.0**-decimals if decimals >= 2 else 0
+
+
+def _wrapped(values: NDArray[Any], like: Tensor) -> NDArray[Any]:
+    """Signless integers print as either -1 or 255."""
+    width = re.fullmatch(r"i(\d+)", like.element)
+    return values % (1 << int(width[1])) if width and values.dtype == object else values
+
+
+def _load(content: bytes) -> Tensor | None:
+    try:
+        array = np.load(io.BytesIO(content), allow_pickle=False)
+        return Tensor(array.ravel().astype(float if array.dtype.kind == "f" else object), array.shape)
+    except (ValueError, EOFError, MemoryError, AttributeError):
+        return None
+
+
+def _squeezed(tensor: Tensor) -> tuple[int, ...]:
+    return tuple(size for size in tensor.shape or () if size != 1)
+
+
+def _position(at: int, tensor: Tensor) -> str:
+    is_plain = tensor.shape and np.prod(tensor.shape) == tensor.values.size
+    return str([int(i) for i in np.unravel_index(at, tensor.shape or ())] if is_plain else [at])
+
+
+def _element(tensor: Tensor, at: int) -> str:
+    if not (at < tensor.values.size or tensor.values.size == 1):
+        return ""
+    value = tensor.values[at % tensor.values.size]
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,1 @@
+"""Scripts that run inside the sandbox. The bot never imports them, nor they the bot."""

@@ -1,0 +1,199 @@
+"""From a report to a verdict: chooses the reproducer, searches the builds, and rules on what it saw."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+from reproducers.builds import history
+from reproducers.builds.model import Build
+from reproducers.execution import targets
+from reproducers.model import Kind, Observation, Outcome, Report, Stage
+from reproducers.running.lab import Lab
+from reproducers.running.trial import GAP, Trial
+from reproducers.search import candidates, edges, status
+from reproducers.search.evidence import Evidence, Span
+from reproducers.search.findings import Further, go_further
+from reproducers.search.narrow import Between, Narrowed, narrow
+from reproducers.search.patience import Patience
+from reproducers.search.probes import Listener, Probes
+
+# Without a version, a reporter is taken to have had a build at most this old.
+STALEST_BUILD = timedelta(days=550)
+
+
+@dataclass(frozen=True)
+class Plan:
+    builds: tuple[Build, ...]  # Oldest first; the last is the latest.
+    stride: int = 4
+    sweep: bool = False
+    finer: tuple[Between, ...] = ()
+    is_patch: bool = False  # Its tests come with their fix, so their failing is no report of a bug.
+    listener: Listener = lambda build, seen: None
+
+
+@dataclass(frozen=True)
+class Investigation:
+    trial: Trial
+    builds: tuple[Build, ...]
+    evidence: Evidence
+    found: edges.Found
+    ruling: status.Ruling
+    further: Further
+    narrowed: dict[tuple[int, int], Narrowed]  # By the numbers of the two builds that it started from.
+    gaps: tuple[str, ...]
+
+    @property
+    def last_failing(self) -> Build | None:
+        failing = self.evidence.tried(Outcome.FAIL)
+        return self.builds[failing[-1]] if failing else None
+
+
+def investigate(lab: Lab, report: Report, plan: Plan) -> Investigation:
+    """A latest build that cannot be had is a named gap, and the one before it takes its place."""
+    investigation = _Investigator(lab, report, plan).run()
+    latest = investigation.evidence.seen(len(plan.builds) - 1)
+    if not latest.detail.startswith(GAP) or len(plan.builds) == 1:
+        return investigation
+    earlier = investigate(lab, report, replace(plan, builds=plan.builds[:-1]))
+    return replace(earlier, gaps=(*earlier.gaps, latest.build))
+
+
+class _Investigator:
+    def __init__(self, lab: Lab, report: Report, plan: Plan) -> None:
+        self.lab, self.report, self.plan = lab, report, plan
+        self.builds, self.latest = plan.builds, plan.builds[-1]
+        told = history.at_report(self.builds, report)
+        self.start = self._most_like_the_syntax() if told is None else told
+        self.patience = Patience(len(report.candidates[0].ir), lab.runner.limits.seconds)
+        self._probes: dict[tuple[int, Patience], Probes] = {}
+
+    def run(self) -> Investigation:
+        trial = self._choose()
+        with ThreadPoolExecutor(1) as pool:
+            further = pool.submit(lambda: go_further(trial, self.latest, self._look(trial, self.latest)))
+            evidence, found = self._search(trial)
+        ruling = status.rule(self._facts(trial, evidence, found))
+        narrowed = self._narrow(trial, evidence) if found.is_supported else {}
+        seen = [evidence.seen(index) for index in evidence.tried()]
+        seen += [each for result in narrowed.values() for _, each in result.tried]
+        gaps = tuple(each.build for each in seen if each.detail.startswith(GAP))
+        has_passed = evidence.seen(len(self.builds) - 1).outcome is Outcome.PASS
+        beyond = further.result() if has_passed else Further(evidence.seen(len(self.builds) - 1).reached)
+        return Investigation(trial, self.builds, evidence, found, ruling, beyond, narrowed, gaps)
+
+    def _choose(self) -> Trial:
+        start = self.builds[self.start]
+        trials = []
+        for reproducer in self.report.candidates:
+            trial = Trial(self.lab, reproducer, (start, self.latest))
+            trial = candidates.without_typos(trial, start, self.latest, self._look)
+            if not self.plan.is_patch:
+                trial = candidates.with_unquoted_failure(
+                    trial, start if trial.kind else self.latest, self._look
+                )
+            trials.append(trial)
+            if len(self.report.candidates) > 1 and self._look(trial, start).outcome is Outcome.FAIL:
+                break
+        return candidates.choose(trials, self.latest, self._look, self._fails_somewhere)
+
+    def _search(self, trial: Trial) -> tuple[Evidence, edges.Found]:
+        """For a hang it starts again whenever a slow pass shows that it did not wait long enough."""
+        if trial.kind is Kind.HANG:
+            self.patience = self.patience.after([self._look(trial, self.latest)])
+        while True:
+            evidence = self._probes_of(trial).evidence()
+            if self.plan.sweep:
+                edges.together(*(partial(evidence.outcome, index) for index in range(evidence.size)))
+            found = edges.search(evidence, self.start, self.plan.stride, _may_flake(trial))
+            learnt = self.patience.after([evidence.seen(index) for index in evidence.tried()])
+            if trial.kind is not Kind.HANG or learnt.seconds(False) <= self.patience.seconds(False):
+                return evidence, found
+            self.patience = learnt
+
+    def _facts(self, trial: Trial, evidence: Evidence, found: edges.Found) -> status.Facts:
+        hardware = (
+            trial.reproducer.symptom.hardware if trial.reproducer.symptom and trial.stage is Stage.RUN else ""
+        )
+        on_vulkan = hardware and targets.device_for(trial.reproducer.commands[0]) == targets.VULKAN
+        latest = evidence.seen(evidence.size - 1)
+        return status.Facts(
+            latest=latest,
+            has_failed=found.reported is not None,
+            is_derived=trial.reproducer.derived,
+            is_supported=found.is_supported,
+            missing_hardware=""
+            if on_vulkan and _is_same_gpu(hardware, self.lab.vulkan_device().name)
+            else hardware,
+            device=self.lab.vulkan_device().name if on_vulkan else "this machine's CPU",
+            passes_before_report=self._passes_before_report(found.reported),
+            unproven_rewrite=partial(self._unproven_rewrite, trial, evidence, latest),
+        )
+
+    def _passes_before_report(self, span: Span | None) -> str:
+        if span is None or span.passing_after is None or span.passing_after > self.start:
+            return ""
+        if self.report.version:
+            return self.builds[span.passing_after].name
+        date, passing = self.report.date, self.builds[span.passing_after]
+        # A commit means a build from the main branch, which is as new as the report.
+        age = timedelta(0) if self.report.commit else STALEST_BUILD
+        return passing.name if date and passing.date and date - passing.date > age else ""
+
+    def _unproven_rewrite(self, trial: Trial, evidence: Evidence, latest: Observation) -> str:
+        lossy = {rewrite for rewrite in latest.rewrites if rewrite.lossy}
+        failing = evidence.tried(Outcome.FAIL)
+        if any(lossy <= set(evidence.seen(index).rewrites) for index in failing):
+            return ""
+        form = self.lab.translate(trial.prepared, self.latest.version)
+        seen = trial.observe_form(self.builds[failing[-1]], form, seconds=self._seconds(trial, False))
+        return "" if seen.outcome is Outcome.FAIL else min(rewrite.summary for rewrite in lossy)
+
+    def _narrow(self, trial: Trial, evidence: Evidence) -> dict[tuple[int, int], Narrowed]:
+        def evidence_for(builds: Sequence[Build]) -> Evidence:
+            probes = Probes(trial, builds, self.plan.listener, lambda _: self._seconds(trial, False))
+            return replace(probes.evidence(), passes_needed=evidence.passes_needed)
+
+        def narrow_edge(older: int, newer: int) -> None:
+            older_fails = evidence.seen(older).outcome is Outcome.FAIL
+            ends = self.builds[older], self.builds[newer]
+            narrowed[older, newer] = narrow(self.lab, ends, older_fails, self.plan.finer, evidence_for)
+
+        narrowed: dict[tuple[int, int], Narrowed] = {}
+        pairs = [pair for span in evidence.spans() for pair in (span.introduced, span.fixed) if pair]
+        edges.together(*(partial(narrow_edge, *pair) for pair in pairs))
+        return dict(sorted(narrowed.items()))
+
+    def _fails_somewhere(self, trial: Trial) -> bool:
+        evidence = self._probes_of(trial).evidence()
+        return edges.find_failing(evidence, self.start, self.plan.stride, may_flake=False) is not None
+
+    def _look(self, trial: Trial, build: Build) -> Observation:
+        return self._probes_of(trial).evidence().probe(self.builds.index(build), 0)
+
+    def _probes_of(self, trial: Trial) -> Probes:
+        def hang_seconds(index: int) -> float | None:
+            return self._seconds(trial, index == len(self.builds) - 1)
+
+        probes = Probes(trial, self.builds, self.plan.listener, hang_seconds)
+        return self._probes.setdefault((id(trial), self.patience), probes)
+
+    def _seconds(self, trial: Trial, is_latest: bool) -> float | None:
+        return self.patience.seconds(is_latest) if trial.kind is Kind.HANG else None
+
+    def _most_like_the_syntax(self) -> int:
+        """With no version or date, the newest of the builds that need the fewest rewrites."""
+        counts = [len(self.lab.translate(self.report.candidates[0], b.version).rewrites) for b in self.builds]
+        return max(index for index, count in enumerate(counts) if count == min(counts))
+
+
+def _may_flake(trial: Trial) -> bool:
+    """A compiler on one thread prints the same every time; crashes, hangs and runs need not repeat."""
+    return trial.stage is Stage.RUN or trial.kind in (Kind.CRASH, Kind.HANG)
+
+
+def _is_same_gpu(reported: str, device: str) -> bool:
+    """Only a model number in both, as `4090` or `H100`, shows that the run was on the reported GPU."""
+    models = {word for word in device.lower().split() if any(map(str.isdigit, word)) and "gb" not in word}
+    return not models.isdisjoint(reported.lower().split())

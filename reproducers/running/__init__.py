@@ -1,0 +1,1 @@
+"""Runs one reproducer on one build, and judges what happened."""

@@ -1,0 +1,107 @@
+"""Runs a job with a build's tools in the sandbox, unless the same run is already stored."""
+
+import copy
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reproducers.builds.cache import PackageCache
+from reproducers.builds.model import Build, Package
+from reproducers.model import Run, RunCache
+from reproducers.sandbox.bubblewrap import Cancelled, Sandbox
+from reproducers.sandbox.job import MEGABYTE, Access, Job, Limits
+
+BUILD_FOLDER = "/opt/build"
+# Where wheels, conda, Debian and a CMake build tree keep their tools.
+TOOL_FOLDERS = ("iree/compiler/_mlir_libs", "iree/_runtime_libs", "iree/runtime", "bin", "tools")
+RUNTIME_TOOLS = ("iree-run-module", "iree-benchmark-module")
+CORES = len(os.sched_getaffinity(0))
+STORED_BYTES = 16 * MEGABYTE  # A larger module or result is made again when it is needed again.
+
+
+@dataclass(frozen=True)
+class Extra:
+    """What a job needs beside its build, such as a Vulkan driver. `id` is part of the run's key."""
+
+    id: str = ""
+    access: Callable[[], Access] = Access
+
+
+class Runner:
+    def __init__(
+        self, packages: PackageCache, runs: RunCache, limits: Limits, bubblewrap: Callable[[], Path]
+    ) -> None:
+        self.limits = limits
+        self.has_worked = False  # Whether any run was not already stored.
+        self._packages = packages
+        self._runs = runs
+        self._bubblewrap = bubblewrap
+        self._cores = threading.Semaphore(CORES)
+        self._cancel = threading.Event()
+        self._sessions: set[Runner] = set()
+
+    @contextmanager
+    def session(self) -> Iterator["Runner"]:
+        """A runner for one triage. It shares the cores with this one, and its runs end with it."""
+        session = copy.copy(self)
+        session.has_worked, session._cancel = False, threading.Event()
+        self._sessions.add(session)
+        try:
+            yield session
+        finally:
+            session._cancel.set()
+            self._sessions.discard(session)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other triages want the cores too."""
+        return len(self._sessions) > 1
+
+    def run(self, build: Build | None, job: Job, extra: Extra | None = None) -> Run:
+        """Raises Gap when the build cannot be had, and Fault for trouble of ours."""
+        extra = extra or Extra()
+        package = build and (build.runtime if job.argv[0] in RUNTIME_TOOLS else build.compiler)
+        key = self._key(package, job, extra)
+        stored = self._runs.get(key)
+        if stored and (stored.limit != "time" or stored.seconds >= (job.seconds or self.limits.seconds)):
+            return stored
+        if self._cancel.is_set():
+            raise Cancelled
+        self.has_worked = True
+        sandbox = Sandbox(self._bubblewrap(), self.limits)
+        with ExitStack() as stack:
+            access = _tools_in(stack.enter_context(self._packages.use(package))) if package else Access()
+            access |= extra.access()
+            with self._cores:
+                run = replace(sandbox.run(job, access, self._cancel), key=key)
+        if len(run.output) + len(run.stdout) <= STORED_BYTES:
+            self._runs.put(build.name if build else "", run)
+        return run
+
+    def _key(self, package: Package | None, job: Job, extra: Extra) -> str:
+        """Without the time limit: a run that ended holds under any, and `run` checks the others."""
+        files = {name: hashlib.sha256(content).hexdigest() for name, content in job.files.items()}
+        parts = (
+            package and package.id,
+            job.argv,
+            files,
+            job.attempt,
+            extra.id,
+            replace(self.limits, seconds=0),
+        )
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _tools_in(folder: Path) -> Access:
+    return Access(
+        folders={BUILD_FOLDER: folder},
+        environment={
+            "PATH": ":".join(f"{BUILD_FOLDER}/{name}" for name in TOOL_FOLDERS),
+            "LD_LIBRARY_PATH": f"{BUILD_FOLDER}/lib",
+            "PYTHONPATH": BUILD_FOLDER,
+        },
+    )

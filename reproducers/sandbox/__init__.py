@@ -1,0 +1,1 @@
+"""Runs untrusted input under bubblewrap, within limits."""

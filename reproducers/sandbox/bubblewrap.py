@@ -1,0 +1,167 @@
+"""Runs a job under bubblewrap. Files go in and out through memory, so no host folder is writable."""
+
+import os
+import re
+import select
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from reproducers.model import Fault, Run
+from reproducers.sandbox.job import MEGABYTE, OUTPUT, Access, Job, Limits
+from reproducers.sandbox.usage import Usage, measure
+
+POLL_SECONDS = 0.04
+LOG_HEAD_BYTES = 96 * 1024  # The first error is at the start of a log, and a stack dump at its end.
+LOG_TAIL_BYTES = 32 * 1024
+
+REMEDY = (
+    "Unprivileged user namespaces must be allowed. On Ubuntu run "
+    "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, on Debian "
+    "`sudo sysctl kernel.unprivileged_userns_clone=1`; a container needs "
+    "`--security-opt seccomp=unconfined --security-opt systempaths=unconfined`."
+)
+
+# What tools print when a backstop stops them between two measurements.
+_EXHAUSTED = {
+    "memory": re.compile(r"out of memory|std::bad_alloc|Cannot allocate memory|^MemoryError", re.MULTILINE),
+    "disk": re.compile(r"No space left on device|File too large"),
+    "processes": re.compile(r"Resource temporarily unavailable|pthread_create failed|Cannot fork"),
+}
+
+
+class Cancelled(Exception):
+    """The caller no longer wants the result."""
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    program: Path
+    limits: Limits
+
+    def run(self, job: Job, access: Access, cancel: threading.Event | None = None) -> Run:
+        """Raises Fault when the sandbox itself does not work: nothing ever runs outside it."""
+        with ExitStack() as stack:
+            stdout, stderr, status, output = (_memory_file(stack, b"") for _ in range(4))
+            inputs = {name: _memory_file(stack, content) for name, content in job.files.items()}
+            process = subprocess.Popen(
+                [*self._isolation(access, inputs, status, output), *self._backstops(), *job.argv],
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                pass_fds=(status, output, *inputs.values()),
+                env={},
+                start_new_session=True,  # Ctrl-C must not reach a compiler and pass for its crash.
+            )
+            try:
+                limit, seconds, usage = self._watch(
+                    process.pid, job, lambda: _size(stdout) + _size(stderr), cancel
+                )
+            finally:
+                os.kill(process.pid, signal.SIGKILL)  # Harmless once it has ended.
+                process.wait()
+            log = _clipped(stderr)
+            if not limit and b"exit-code" not in _content(status):
+                raise Fault(f"The sandbox does not work ({log.strip() or 'it was killed'}). {REMEDY}")
+            return Run(
+                argv=job.argv,
+                code=process.returncode,
+                stdout=_clipped(stdout) if limit else _content(stdout).decode(errors="replace"),
+                stderr=log,
+                seconds=seconds,
+                cpu_seconds=usage.cpu_seconds,
+                limit=limit or _backstop_hit(process.returncode, log),
+                output=_content(output),
+            )
+
+    def _isolation(self, access: Access, inputs: dict[str, int], status: int, output: int) -> list[str]:
+        argv = [str(self.program), "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"]
+        argv += ["--cap-drop", "ALL", "--hostname", "sandbox", "--json-status-fd", str(status)]
+        for path in ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache"):
+            argv += ["--ro-bind-try", path, path]
+        argv += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
+        argv += ["--size", str(self.limits.disk_mb * MEGABYTE), "--tmpfs", "/tmp", "--chdir", "/tmp"]
+        for inside, folder in access.folders.items():
+            argv += ["--ro-bind", str(folder), inside]
+        for device in access.devices:
+            argv += ["--dev-bind", str(device), str(device)]
+        for name, descriptor in inputs.items():
+            argv += ["--ro-bind-data", str(descriptor), f"/tmp/{Path(name).name}"]
+        for name, value in (access | Access(environment={"PATH": "/usr/bin:/bin"})).environment.items():
+            argv += ["--setenv", name, value]
+        argv += ["--symlink", f"/proc/self/fd/{output}", f"/tmp/{OUTPUT}"]
+        return [*argv, "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+
+    def _backstops(self) -> list[str]:
+        """Above the measured limits, so that those are nearly always hit first."""
+        return [
+            "prlimit",
+            "--core=0",
+            f"--data={4 * self.limits.memory_mb * MEGABYTE}",
+            f"--fsize={self.limits.disk_mb * MEGABYTE}",
+            f"--nproc={2 * self.limits.processes}",
+            "--",
+        ]
+
+    def _watch(
+        self, pid: int, job: Job, printed: Callable[[], int], cancel: threading.Event | None
+    ) -> tuple[str, float, Usage]:
+        """Waits for the end or a limit. A busy machine must not make a tool look hung, so while
+        it wants a core the clock runs only as fast as the CPU time it gets."""
+        seconds, usage, before = 0.0, Usage(), time.monotonic()
+        with os.fdopen(os.pidfd_open(pid)) as handle:
+            poller = select.poll()
+            poller.register(handle, select.POLLIN)
+            while not poller.poll(POLL_SECONDS * 1000):
+                if cancel and cancel.is_set():
+                    raise Cancelled
+                earlier, usage, now = usage, measure(pid), time.monotonic()
+                cpu_spent = max(usage.cpu_seconds - earlier.cpu_seconds, 0)
+                seconds += min(cpu_spent, now - before) if usage.wants_cpu else now - before
+                before = now
+                exceeded = {
+                    "memory": usage.resident_bytes > self.limits.memory_mb * MEGABYTE,
+                    "processes": usage.threads > self.limits.processes,
+                    "output": printed() > self.limits.printed_mb * MEGABYTE,
+                    "time": seconds >= (job.seconds or self.limits.seconds),
+                }
+                if limit := next((name for name, is_hit in exceeded.items() if is_hit), ""):
+                    return limit, seconds, usage
+        return "output" if printed() > self.limits.printed_mb * MEGABYTE else "", seconds, usage
+
+
+def _backstop_hit(code: int, log: str) -> str:
+    if code == 128 + signal.SIGKILL:  # Only the kernel sends it, when the host runs out of memory.
+        return "memory"
+    if code == 128 + signal.SIGXFSZ:
+        return "disk"
+    return next((name for name, pattern in _EXHAUSTED.items() if code and pattern.search(log)), "")
+
+
+def _memory_file(stack: ExitStack, content: bytes) -> int:
+    file = stack.enter_context(os.fdopen(os.memfd_create("sandbox"), "wb"))
+    file.write(content)
+    file.seek(0)
+    return file.fileno()
+
+
+def _size(descriptor: int) -> int:
+    return os.fstat(descriptor).st_size
+
+
+def _content(descriptor: int) -> bytes:
+    return os.pread(descriptor, _size(descriptor), 0)
+
+
+def _clipped(descriptor: int) -> str:
+    size = _size(descriptor)
+    if size <= LOG_HEAD_BYTES + LOG_TAIL_BYTES:
+        return _content(descriptor).decode(errors="replace")
+    head = os.pread(descriptor, LOG_HEAD_BYTES, 0)
+    tail = os.pread(descriptor, LOG_TAIL_BYTES, size - LOG_TAIL_BYTES)
+    return (head + b"\n[log cut]\n" + tail).decode(errors="replace")

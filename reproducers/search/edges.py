@@ -1,0 +1,141 @@
+"""Finds the stretch of builds that fail as reported."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+from reproducers.model import Outcome
+from reproducers.search.evidence import Evidence, Span
+
+NEARBY = 4  # A bug may live in one release only, so this near the report every build is tried.
+UNDECIDED_IN_A_RANGE = 16  # Artifacts expire by the hundred: past this, a range is left as it is.
+
+TRIES_AT_START = 6  # A bug that shows in half the runs is missed once in 64.
+RUNS_AT_EDGES = 4  # On both sides of both edges; such a bug then passes for steady once in 1,000.
+RUNS_FOR_RATE = 24
+DOUBT = 0.002  # The chance that a bad build gets through all its runs.
+MOST_PASSES = 40  # Enough for a bug that shows in about one run of five.
+
+
+@dataclass(frozen=True)
+class Found:
+    reported: Span | None  # The stretch at or nearest the start.
+    is_flaky: bool = False
+    is_supported: bool = True  # False when the bug is too rare for passes to mean anything.
+
+
+def search(evidence: Evidence, start: int, stride: int, may_flake: bool) -> Found:
+    """Starts at the reporter's build, finds a failing one near it, and walks outward both ways.
+
+    - No build fails: `reported` is None.
+    - Else `reported` is that build's stretch. Each of its edges is a pass and a failure with only
+      skips and unrelated failures between them; an edge is None where no build passes beyond it.
+    - When the latest build fails in another stretch, that one's older edge is found too.
+    - When repeats disagree, passes are repeated until they count, or `is_supported` is False.
+
+    Steps grow to `stride` builds, so only a shorter run of passes inside a stretch can be missed.
+    Which builds are asked depends on their outcomes alone, never on timing.
+    """
+    anchor = find_failing(evidence, start, stride, may_flake)
+    if anchor is None:
+        evidence.outcome(evidence.size - 1, TRIES_AT_START if may_flake else 1)
+        return Found(None)
+    _explore(evidence, anchor, stride)
+    is_flaky = may_flake and _repeats_disagree(evidence)
+    is_supported = not is_flaky or _settle(evidence, anchor, stride)
+    return Found(next(s for s in evidence.spans() if s.first <= anchor <= s.last), is_flaky, is_supported)
+
+
+def find_failing(evidence: Evidence, start: int, stride: int, may_flake: bool) -> int | None:
+    """At equal distance the newer goes first: the reporter's build is often newer than the release."""
+    ends = (0, evidence.size - 1)
+    order = sorted(range(evidence.size), key=lambda index: (abs(index - start), index < start))
+    order = [i for i in order if abs(i - start) <= NEARBY or (i - start) % stride == 0 or i in ends]
+    evidence.hint([ends[1]])
+    for position, index in enumerate(order):
+        if position:
+            evidence.hint(order[position + 1 :])
+        if evidence.outcome(index, TRIES_AT_START if may_flake and index == start else 1) is Outcome.FAIL:
+            return index
+    return None
+
+
+def bisect(evidence: Evidence, failing: int, passing: int) -> tuple[int, int]:
+    """Moves the two as close together as the builds between them allow."""
+    undecided: set[int] = set()
+    while len(undecided) < UNDECIDED_IN_A_RANGE:
+        between = [i for i in range(min(failing, passing) + 1, max(failing, passing)) if i not in undecided]
+        if not between:
+            break
+        middle = between[len(between) // 2]
+        outcome = evidence.outcome(middle)
+        if outcome is Outcome.FAIL:
+            failing = middle
+        elif outcome is Outcome.PASS:
+            passing = middle
+        else:
+            undecided.add(middle)
+    return failing, passing
+
+
+def together(*tasks: Callable[[], object]) -> None:
+    with ThreadPoolExecutor(max(len(tasks), 1)) as pool:
+        for future in [pool.submit(task) for task in tasks]:
+            future.result()
+
+
+def _explore(evidence: Evidence, anchor: int, stride: int) -> None:
+    latest = evidence.size - 1
+    walk = partial(_walk, evidence, stride)
+    together(partial(walk, anchor, +1), partial(walk, anchor, -1), partial(evidence.outcome, latest))
+    if evidence.outcome(latest) is Outcome.FAIL and evidence.spans()[-1].first > anchor:
+        walk(latest, -1)
+
+
+def _walk(evidence: Evidence, stride: int, failing: int, direction: int) -> None:
+    """Bisecting the whole side could land in another stretch, so it is crossed in steps."""
+    end = evidence.size - 1 if direction > 0 else 0
+    position, step = failing, 1
+    while position != end:
+        target = position + direction * min(step, abs(end - position))
+        step = min(2 * step, stride)
+        evidence.hint(range(target + direction * step, end, direction * stride))
+        outcome = evidence.outcome(target)
+        if outcome is Outcome.PASS:
+            bisect(evidence, failing, target)
+            return
+        if outcome is Outcome.FAIL:
+            failing = position = target
+        else:  # It tells nothing of the builds that were stepped over, so go back for them.
+            position, step = (target if abs(target - position) == 1 else position), 1
+
+
+def _repeats_disagree(evidence: Evidence) -> bool:
+    edges = {evidence.size - 1}
+    for span in evidence.spans():
+        edges.update(span.introduced or (), span.fixed or ())
+    decided = edges & set(evidence.tried(Outcome.PASS, Outcome.FAIL))
+    together(*(partial(evidence.repeat, index, RUNS_AT_EDGES) for index in decided))
+    return any(seen.failures < seen.runs for seen in map(evidence.seen, evidence.tried(Outcome.FAIL)))
+
+
+def _settle(evidence: Evidence, anchor: int, stride: int) -> bool:
+    """Searches again with as many repeats as the rate calls for, until no pass turns out a failure."""
+    evidence.repeat(anchor, RUNS_FOR_RATE)
+    failing = [evidence.seen(index) for index in evidence.tried(Outcome.FAIL)]
+    # Each one's first failure is why it is in the list, so it says nothing of the rate.
+    failures, runs = sum(seen.failures - 1 for seen in failing), sum(seen.runs - 1 for seen in failing)
+    rate = failures / runs
+    cautious = min(rate - math.sqrt(rate * (1 - rate) / runs), 0.5)
+    if cautious <= 0 or (needed := math.ceil(math.log(DOUBT) / math.log(1 - cautious))) > MOST_PASSES:
+        return False
+    evidence.passes_needed = needed
+    spans = None
+    while spans != evidence.spans():
+        spans = evidence.spans()
+        for index in evidence.tried(Outcome.PASS):
+            evidence.outcome(index)
+        _explore(evidence, anchor, stride)
+    return True

@@ -1,0 +1,40 @@
+"""Commands as a person would type them, quoted so that pasting them runs only the named tools."""
+
+import shlex
+from collections.abc import Sequence
+
+from reproducers.execution.targets import RUNNERS, compiler_commands, makes_module
+from reproducers.model import Command
+
+# Options that make a compiler run or load a program. The sandbox contains them; a terminal would not.
+_RUNS_PROGRAMS = (
+    "preprocess-executables",
+    "plugin",
+    "linker",
+    "-path",
+    "substitute",
+    "dump-",
+    "shared-libs",
+    "reproducer",
+)
+
+
+def command_line(commands: Sequence[Command], source: str = "repro.mlir", module: str = "repro.vmfb") -> str:
+    """`source` and `module` are written as they are, so that they can be `%s` or a variable."""
+    compilers = compiler_commands(commands)
+    piped = [_words(command, source if at == 0 else "-") for at, command in enumerate(compilers)]
+    lines = [" | ".join(piped) + (f" -o {module}" if makes_module(compilers[-1]) else "")]
+    lines += [_words(command, f"--module={module}") for command in commands if command.tool in RUNNERS]
+    return "\n".join(lines)
+
+
+def _words(command: Command, first: str) -> str:
+    safe = [arg for arg in command.args if not _could_run_a_program(arg)]
+    return " ".join([shlex.quote(command.tool), first, *map(shlex.quote, safe)])
+
+
+def _could_run_a_program(arg: str) -> bool:
+    name, _, value = arg.partition("=")
+    if name.lstrip("-") == "shared-libs":
+        return not all(library.startswith("libmlir_") and "/" not in library for library in value.split(","))
+    return not name.startswith("-") or any(part in name for part in _RUNS_PROGRAMS)

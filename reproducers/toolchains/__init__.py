@@ -1,0 +1,1 @@
+"""What differs between compilers. Another one (CIRCT, torch-mlir) is one more module."""
