@@ -18,6 +18,7 @@ NEWEST_FIRST = (issues.c.created_at.desc().nulls_first(), issues.c.id.desc())
 class Standing(NamedTuple):
     issue_id: int
     key: str
+    is_pull_request: bool
     is_open: bool
     status: str
     reason: str
@@ -44,7 +45,7 @@ def standings_across(
     connection: Connection, scope: Scope, start: datetime, end: datetime
 ) -> tuple[dict[int, Standing], dict[int, Standing]]:
     """The standings at `start` and at `end`, by issue, with the issues filed last first."""
-    columns = (issues.c.key if name == "key" else standings.c[name] for name in Standing._fields)
+    columns = ((standings if name in standings.c else issues).c[name] for name in Standing._fields)
     query = (
         select(_holds_at(start), _holds_at(end), *columns)
         .join_from(standings, issues)

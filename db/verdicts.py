@@ -21,6 +21,7 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
         "number": thread.number,
         "title": thread.title.replace("\0", ""),  # PostgreSQL refuses NUL in text.
         "is_open": thread.is_open,
+        "is_pull_request": thread.is_pull_request,
         "created_at": thread.posts[0].created_at,
         "checked_at": now,
     }

@@ -32,16 +32,18 @@ class _Selection:
 
     @property
     def shown(self) -> Sequence[Standing]:
-        return self.members[: NEWS_SHOWN if self.topic.is_news else BACKLOG_SHOWN]
+        return self.members[: max(BACKLOG_SHOWN, min(len(self.new), NEWS_SHOWN))]
 
 
 def build(engine: Engine, week: Week, scope: Scope, now: datetime) -> WeeklyReport:
     with engine.connect() as connection:
         before, after = history.standings_across(connection, scope, week.start, week.end)
         keys = {issue.key for issue in after.values()}
-        actions = [_select(topic, before, after, keys) for topic in ACTIONS]
+        # A pull request's tests are meant to fail before it and pass after it: that calls for nothing.
+        bugs = [issue for issue in after.values() if not issue.is_pull_request]
+        actions = [_select(topic, bugs, before, keys) for topic in ACTIONS]
         oldest = _Selection(
-            OLDEST, [issue for issue in reversed(after.values()) if issue.is_open and OLDEST.applies(issue)]
+            OLDEST, [issue for issue in reversed(bugs) if issue.is_open and OLDEST.applies(issue)]
         )
         shown = dict.fromkeys(issue.issue_id for chosen in (*actions, oldest) for issue in chosen.shown)
         cases = history.cases_at(connection, list(shown), week.end)
@@ -69,11 +71,11 @@ def build(engine: Engine, week: Week, scope: Scope, now: datetime) -> WeeklyRepo
     )
 
 
-def _select(topic: Topic, before: Standings, after: Standings, keys: Collection[str]) -> _Selection:
+def _select(topic: Topic, bugs: Iterable[Standing], before: Standings, keys: Collection[str]) -> _Selection:
     """What is new comes first."""
     new: list[Standing] = []
     known: list[Standing] = []
-    for issue in filter(topic.applies, after.values()):
+    for issue in filter(topic.applies, bugs):
         earlier = before.get(issue.issue_id)
         was_listed = earlier is not None and topic.applies(earlier)
         if topic.is_news:

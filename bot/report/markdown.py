@@ -42,8 +42,10 @@ def _blocks(report: WeeklyReport, shown: int) -> Iterator[str]:
 def _section(section: Section, entries: Iterable[str]) -> str:
     lines = list(entries)
     new = f", {section.new:,} new" if 0 < section.new < section.total else ""
-    more = [f"- and {section.total - len(lines):,} more"] if section.total > len(lines) else []
-    return "\n".join((f"### {section.title} ({section.total:,}{new})", section.advice, "", *lines, *more))
+    if rest := (*(entry.key for entry in section.entries[len(lines) :]), *section.more):
+        named = ", ".join(map(issue_link, rest[: len(lines) * 2]))
+        lines.append(f"- and {len(rest):,} more: {named}{' …' if len(rest) > len(lines) * 2 else ''}")
+    return "\n".join((f"### {section.title} ({section.total:,}{new})", section.advice, "", *lines))
 
 
 def _entry(entry: Entry, section: Section) -> str:
@@ -61,7 +63,7 @@ def _details(entry: Entry) -> Iterator[str]:
     if entry.edge:
         for suspect in entry.edge.suspects[:RELATED_SHOWN]:
             url = f"https://github.com/{entry.edge.repo}/commit/{suspect.commit}"
-            yield f"Suspect: [{code(suspect.commit[:10])}]({url}) {text(suspect.title, 100)}"
+            yield f"{words.suspect_label(entry.edge)}: [{code(suspect.commit[:10])}]({url}) {text(suspect.title, 100)}"
 
 
 def _old_entry(entry: Entry) -> str:

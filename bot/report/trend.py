@@ -63,10 +63,11 @@ def _draw(figure: Figure, weeks: Sequence[WeekCounts]) -> None:
             PolyCollection(boxes, facecolor=colour, edgecolor="white", linewidth=0, hatch=hatch)
         )
         figure.text((RIGHT + 24) / WIDTH, (key + 3) / HEIGHT, status)
-    for place in range(len(weeks) - 1, -1, -1 if len(weeks) < 8 else -2):
+    stride = 1 if len(weeks) < 7 else 2  # Room for the labels.
+    for place in range(len(weeks) - 1, -1, -stride):
         middle = (lefts[place] + pitch / 2) / WIDTH
         figure.text(middle, 4 / HEIGHT, weeks[place].week[-3:], ha="center")
-        figure.text(middle, (floors[place] + 4) / HEIGHT, f"{totals[place]:,}", ha="center")
+        figure.text(middle, (max(floors[place : place + stride]) + 4) / HEIGHT, f"{totals[place]:,}", ha="center")
 
 
 def _box(x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:

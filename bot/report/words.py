@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.report.model import WeeklyReport
-from reproducers.model import Status
+from reproducers.model import Edge, Status
 
 
 def plural(count: int, noun: str) -> str:
@@ -18,6 +18,10 @@ def period(report: WeeklyReport) -> str:
     last = report.end - timedelta(days=1)
     until = f"{last:%-d %b %Y}" if report.is_finished else f"{report.end:%-d %b %Y, %H:%M}"
     return f"{report.start:%-d %b} to {until} UTC"
+
+
+def suspect_label(edge: Edge) -> str:
+    return "Suspected fix" if edge.name == "fixed" else "Suspect"
 
 
 def quiet_lines(report: WeeklyReport) -> tuple[str, str]:

@@ -14,6 +14,7 @@ issues = Table(
     Column("title", Text, nullable=False),
     Column("is_open", Boolean, nullable=False),
     Column("is_private", Boolean, nullable=False),
+    Column("is_pull_request", Boolean, nullable=False),
     Column("created_at", UtcDateTime),
     Column("checked_at", UtcDateTime, nullable=False),
     Column("verdict_id", Integer),  # The newest verdict.
