@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from bot.comment.wording import headline
+from bot.comment import wording
 from bot.config import Settings
 from bot.dashboard import access, pages
 from bot.report.html import CONTENT_POLICY, templates
@@ -73,7 +73,7 @@ def routes(engine: Engine, settings: Settings) -> list[Route]:
 def _templates() -> Environment:
     environment = templates(PackageLoader("bot.dashboard"))
     environment.globals |= {
-        "headline": headline,
+        "wording": wording,
         "link": _link,
         "issue_url": lambda key: _link("issue", {"key": key}),
         "pipeline": lambda commands: " |\n  ".join(shlex.join((each.tool, *each.args)) for each in commands),

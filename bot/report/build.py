@@ -122,6 +122,8 @@ def _section(chosen: _Selection, cases: Mapping[int, Case], keys: Collection[str
 def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str]) -> Entry:
     verdict = case.verdict
     ranges = {"introduced": verdict.live.introduced if verdict.live else None, "fixed": verdict.fixed}
+    builds = ranges.get(chosen.topic.edge)
+    between = f" {chosen.topic.edge.capitalize()} between {builds[0]} and {builds[1]}." if builds else ""
     duplicates = verdict.duplicates if chosen.topic is DUPLICATES else ()
     return Entry(
         key=case.key,
@@ -129,10 +131,10 @@ def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str
         created_at=case.created_at,
         is_open=issue.is_open,
         is_new=issue.issue_id in chosen.new,
-        headline=headline(verdict),
+        summary=headline(verdict) + between,
         signature=verdict.signature.title if verdict.signature else "",
-        range=ranges.get(chosen.topic.edge),
-        edge=next((edge for edge in verdict.edges if edge.name == chosen.topic.edge), None),
+        range=builds,
+        edge=next((edge for edge in verdict.edges if edge.builds == builds), None),
         duplicates=tuple(duplicate for duplicate in duplicates if duplicate.key in keys),
     )
 

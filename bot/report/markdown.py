@@ -59,11 +59,12 @@ def _details(entry: Entry) -> Iterator[str]:
     for duplicate in entry.duplicates[:RELATED_SHOWN]:
         yield f"Like {issue_link(duplicate.key)} {text(duplicate.title, 80)}: {text(duplicate.evidence, 200)}"
     if not entry.duplicates:
-        yield text(entry.headline) + (f" [Commits]({compare_url(entry.edge)})" if entry.edge else "")
+        yield text(entry.summary) + (f" [Commits]({compare_url(entry.edge)})" if entry.edge else "")
     if entry.edge:
+        label = words.suspect_label(entry.edge)
         for suspect in entry.edge.suspects[:RELATED_SHOWN]:
             url = f"https://github.com/{entry.edge.repo}/commit/{suspect.commit}"
-            yield f"{words.suspect_label(entry.edge)}: [{code(suspect.commit[:10])}]({url}) {text(suspect.title, 100)}"
+            yield f"{label}: [{code(suspect.commit[:10])}]({url}) {text(suspect.title, 100)}"
 
 
 def _old_entry(entry: Entry) -> str:

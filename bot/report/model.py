@@ -13,7 +13,7 @@ class Entry:
     created_at: datetime | None
     is_open: bool
     is_new: bool  # It joined this section during the week.
-    headline: str
+    summary: str
     signature: str  # Its title.
     range: Range | None = None  # The one that the section is about.
     edge: Edge | None = None  # The same range as commits, with suspects.

@@ -67,7 +67,9 @@ def _draw(figure: Figure, weeks: Sequence[WeekCounts]) -> None:
     for place in range(len(weeks) - 1, -1, -stride):
         middle = (lefts[place] + pitch / 2) / WIDTH
         figure.text(middle, 4 / HEIGHT, weeks[place].week[-3:], ha="center")
-        figure.text(middle, (max(floors[place : place + stride]) + 4) / HEIGHT, f"{totals[place]:,}", ha="center")
+        figure.text(
+            middle, (max(floors[place : place + stride]) + 4) / HEIGHT, f"{totals[place]:,}", ha="center"
+        )
 
 
 def _box(x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:
