@@ -56,9 +56,9 @@ def sharpen(signature: Signature, ir: str, commands: Sequence[Command]) -> Signa
         where += [value for command in commands for value in _chips(command)]
     else:
         ops = characteristic_ops(ir)
-        types = sorted(element_types(" ".join(re.findall(r"(?:tensor|vector|memref)<[^<>\n]{1,200}", ir))))
+        types = _held_types(ir)
     shown = ", ".join(ops[:SHOWN_OPS]) + (", …" if len(ops) > SHOWN_OPS else "")
-    unusual = ", ".join(name for name in types if name not in ORDINARY_TYPES)
+    unusual = ", ".join(unusual_types(ir)) if types else ""
     details = [shown and f"with {shown}", unusual and f"({unusual})", where and f"on {', '.join(where)}"]
     return replace(
         signature,
@@ -78,6 +78,10 @@ def characteristic_ops(ir: str) -> list[str]:
     return sorted(ops, key=lambda op: (op.startswith("arith.") or op in wording().catch_all_ops, op))
 
 
+def unusual_types(ir: str) -> list[str]:
+    return [name for name in _held_types(ir) if name not in ORDINARY_TYPES]
+
+
 def route(commands: Sequence[Command]) -> list[str]:
     """The backends that are compiled for, or else the passes that are run."""
     values = (value for command in commands for flag in _BACKEND_FLAGS for value in command.values(flag))
@@ -94,6 +98,12 @@ def route(commands: Sequence[Command]) -> list[str]:
                 elif not re.match(_NOT_A_PASS, name):
                     passes.append(name)
     return list(dict.fromkeys(passes))
+
+
+def _held_types(ir: str) -> list[str]:
+    """The element types of tensors, vectors and buffers, without those of index lists in attributes."""
+    shaped = re.findall(r"(?<!> : )(?:tensor|vector|memref)<[^<>\n]{1,200}", ir)
+    return sorted(element_types(" ".join(set(shaped))))
 
 
 def _chips(command: Command) -> list[str]:
