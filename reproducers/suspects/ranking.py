@@ -61,10 +61,14 @@ def rank(commits: Sequence[Commit], clues: Clues, emitters: Collection[str], is_
     ranked = []
     for commit, matches in zip(commits, found, strict=True):
         reasons = _direct_evidence(commit, clues, emitters) | _worded(matches)
-        score = (sum(reasons.values()) + WORTH_SAYING) * _plausibility(commit, clues, is_fix)
-        said = sorted(
-            (text for text in reasons if reasons[text] >= WORTH_SAYING), key=lambda text: -reasons[text]
-        )
+        total = sum(reasons.values())
+        score = (total + WORTH_SAYING) * _plausibility(commit, clues, is_fix)
+        strongest = sorted(reasons, key=lambda text: -reasons[text])
+        said = [
+            text
+            for text in strongest
+            if reasons[text] >= min(WORTH_SAYING, total / 4) and total >= WORTH_SAYING
+        ]
         ranked.append(Ranked(commit, score, tuple(said[:SHOWN_EVIDENCE])))
     return sorted(ranked, key=lambda entry: (-entry.score, entry.commit.sha))
 
