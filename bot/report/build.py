@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Engine
 
-from bot.comment.wording import headline
+from bot.report import words
 from bot.report.matrix import matrices
 from bot.report.model import Count, Entry, Health, Section, WeekCounts, WeeklyReport
 from bot.report.topics import ACTIONS, DUPLICATES, OLDEST, Topic
@@ -123,7 +123,6 @@ def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str
     verdict = case.verdict
     ranges = {"introduced": verdict.live.introduced if verdict.live else None, "fixed": verdict.fixed}
     builds = ranges.get(chosen.topic.edge)
-    between = f" {chosen.topic.edge.capitalize()} between {builds[0]} and {builds[1]}." if builds else ""
     duplicates = verdict.duplicates if chosen.topic is DUPLICATES else ()
     return Entry(
         key=case.key,
@@ -131,7 +130,7 @@ def _entry(chosen: _Selection, issue: Standing, case: Case, keys: Collection[str
         created_at=case.created_at,
         is_open=issue.is_open,
         is_new=issue.issue_id in chosen.new,
-        summary=headline(verdict) + between,
+        summary=words.summary(verdict, builds),
         signature=verdict.signature.title if verdict.signature else "",
         range=builds,
         edge=next((edge for edge in verdict.edges if edge.builds == builds), None),

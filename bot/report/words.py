@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
+from bot.comment.wording import headline, qualifications
 from bot.report.model import WeeklyReport
-from reproducers.model import Edge, Status
+from reproducers.model import Edge, Range, Status, Verdict
 
 
 def plural(count: int, noun: str) -> str:
@@ -18,6 +19,17 @@ def period(report: WeeklyReport) -> str:
     last = report.end - timedelta(days=1)
     until = f"{last:%-d %b %Y}" if report.is_finished else f"{report.end:%-d %b %Y, %H:%M}"
     return f"{report.start:%-d %b} to {until} UTC"
+
+
+def summary(verdict: Verdict, builds: Range | None) -> str:
+    """What a list's heading does not say already. `builds` is the range that the list is about."""
+    if builds:
+        change, now = ("Fixed", "passes") if verdict.status is Status.FIXED else ("Introduced", "fails")
+        between = f"{change} between {builds[0]} and {builds[1]}; {now} on {verdict.latest}."
+        return f"{between} {qualifications(verdict)}".strip()
+    if verdict.status is Status.CHANGED and verdict.timeline[-1].detail:
+        return f"On {verdict.latest}: {verdict.timeline[-1].detail}"
+    return headline(verdict)
 
 
 def suspect_label(edge: Edge) -> str:
