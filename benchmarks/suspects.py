@@ -4,7 +4,8 @@ python -m benchmarks.suspects GIT_DIR REPORTS [LIST]
 
 GIT_DIR is a bare clone of IREE. REPORTS holds NUMBER.json for each issue of LIST (by default
 `fixes.txt` here), from `gh issue view NUMBER --json title,body,createdAt`. The ranking sees neither
-the fixing commit's tests nor the issue's number, nor any line of a message that cites an issue.
+the fixing commit's tests nor the issue's number, nor any line of a message that cites an issue or
+that the report also holds.
 """
 
 import json
@@ -31,13 +32,14 @@ def read_report(path: Path) -> Thread:
     return Thread(saved["title"], (Post(saved["body"], created_at=created),))
 
 
-def hidden(commit: Commit, fix: str, has_issue: bool) -> Commit:
-    """A report with no issue was quoted from the fix's message, so that is hidden whole."""
+def hidden(commit: Commit, fix: str, report: str) -> Commit:
     commit = replace(commit, body=re.sub(CITATION, "", commit.body))
     if not commit.sha.startswith(fix):
         return commit
-    changes = tuple(change for change in commit.changes if not change.is_test)
-    return replace(commit, body=commit.body if has_issue else "", changes=changes)
+    body = "\n".join(line for line in commit.body.splitlines() if line.strip() not in report)
+    return replace(
+        commit, body=body, changes=tuple(change for change in commit.changes if not change.is_test)
+    )
 
 
 def main(git_dir: str, reports: str, listing: str = str(Path(__file__).with_name("fixes.txt"))) -> None:
@@ -51,8 +53,9 @@ def main(git_dir: str, reports: str, listing: str = str(Path(__file__).with_name
         thread = read_report(Path(reports, f"{issue}.json"))
         text = thread.posts[0].body
         signature = classify(text)
-        commands = [Command("iree-compile", tuple(re.findall(r"--iree-[\w=,-]+", text)))]
-        commits = [hidden(commit, fix, bool(thread.title)) for commit in commits_of((older, newer))]
+        tool = "iree-opt" if "iree-opt " in text else "iree-compile"
+        commands = [Command(tool, tuple(re.findall(r"--(?:iree-[\w=,-]+|pass-pipeline=.*)", text)))]
+        commits = [hidden(commit, fix, text) for commit in commits_of((older, newer))]
         emitters = clone.emitters(older, phrases(signature.message) if signature else ())
         undated = replace(thread, posts=(Post(text),))
         for variant, seen in zip(places, (thread, undated, replace(undated, title="")), strict=True):

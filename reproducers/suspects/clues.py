@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from reproducers.model import Command, Signature, Stage, Thread
+from reproducers.suspects.words import WORD, spaced, vocabulary, words_of
 from rules.signatures.program import characteristic_ops, route, unusual_types
 
 MAX_TEXT = 200_000  # Of a thread. Names that matter come early.
@@ -14,25 +15,8 @@ MAX_OPS = 12
 MAX_NAMES = 20
 PHRASE_WORDS = 4  # Source code breaks a long message over lines, so it is looked for in pieces.
 
-_STOP_WORDS = """a about after all an and any are as at be bug but by can cannot compilation compile compiler
-    crash do does doesn due during error explicitly fail failure for from get got has have if in into iree is
-    issue it its marked mlir model must no not of on op operation or should that the this to use using was
-    when while with without"""
 _PASS_AFFIX = r"^iree-(?:codegen-|stream-|flow-|hal-|dispatch-creation-|global-opt-|util-)?|Pass$"
 _HOOKS = ("matchAndRewrite", "match", "rewrite", "fold", "verify", "build", "get", "create")
-_FRONTENDS = frozenset({"stablehlo", "tosa", "torch", "onnx", "iree_linalg_ext"})
-_WORD = r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+"
-
-# Words in the paths and titles of each backend's code.
-BACKEND_WORDS = {
-    "llvm-cpu": ("llvmcpu", "cpu", "ukernel"),
-    "vulkan-spirv": ("spirv", "vulkan", "gpu"),
-    "metal-spirv": ("spirv", "metal", "gpu"),
-    "webgpu-spirv": ("spirv", "webgpu", "gpu"),
-    "cuda": ("llvmgpu", "cuda", "nvvm", "gpu"),
-    "rocm": ("llvmgpu", "rocm", "rocdl", "hip", "amdgpu", "gpu"),
-    "vmvx": ("vmvx", "cpu"),
-}
 
 
 @dataclass(frozen=True)
@@ -62,11 +46,9 @@ def gather(
     text = "\n".join(post.body for post in thread.posts)[:MAX_TEXT]
     where = route(commands)
     terms: dict[tuple[str, ...], Clue] = {}
-    for clue in (
-        *(_from_failure(signature) if signature else ()),
-        *_from_program(ir, where),
-        *_from_thread(thread.title, text),
-    ):
+    found = [*_from_program(ir, where), *_from_thread(thread.title, text)]
+    found += _from_failure(signature) if signature else ()
+    for clue in (*found, *(related for direct in found for related in _related(direct))):
         if clue.words and (clue.words not in terms or clue.weight > terms[clue.words].weight):
             terms[clue.words] = clue
     is_local = thread.repo.lower() == repo.lower()
@@ -76,19 +58,12 @@ def gather(
     ]
     return Clues(
         terms=tuple(terms.values()),
-        backends=tuple(name for name in where if name in BACKEND_WORDS),
+        backends=tuple(name for name in where if name in vocabulary().backends),
         stage=signature.stage if signature else None,
         issue=rf"(?:{'|'.join(prefixes)}){thread.number}\b" if thread.repo and thread.number else "",
         mentioned=frozenset(re.findall(r"(?:/pull/|#)(\d{4,7})\b", text) if is_local else ()),
         reported_at=thread.posts[0].created_at if thread.posts else None,
     )
-
-
-def words_of(text: str) -> list[str]:
-    """Splits names at humps, dots and underscores, and drops endings, so that `Tiling` meets `tiles`."""
-    pieces = re.findall(_WORD, text)
-    stems = {piece: _stem(piece.lower()) for piece in set(pieces)}
-    return [stems[piece] for piece in pieces]
 
 
 def phrases(message: str) -> list[str]:
@@ -103,24 +78,27 @@ def phrases(message: str) -> list[str]:
     ][:MAX_NAMES]
 
 
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ations?|ing|ed|es|e|(?<!s)s)$", "", word)
-
-
 def _clue(name: str, weight: float, what: str) -> Clue:
-    return Clue(tuple(words_of(name)), weight, what)
+    return Clue(words_of(name), weight, what)
 
 
 def _plain_words(text: str, weight: float) -> Iterator[Clue]:
     """Single words, and pairs of neighbours, which say more."""
-    stop = set(words_of(_STOP_WORDS))
+    stop = set(words_of(vocabulary().stop_words))
     words = [
-        word.lower() if _stem(word.lower()) not in stop and len(word) > 1 and not word.isdigit() else ""
-        for word in re.findall(_WORD, text[:300])
+        word if stop.isdisjoint(words_of(word)) and len(word) > 1 and not word.isdigit() else ""
+        for word in re.findall(WORD, text[:300])
     ]
-    yield from (Clue((_stem(word),), weight, word, True) for word in words if word)
+    yield from (Clue(words_of(word), weight, word.lower(), True) for word in words if word)
     pairs = (pair for pair in pairwise(words) if all(pair))
-    yield from (Clue((_stem(first), _stem(second)), weight / 2, first, True) for first, second in pairs)
+    yield from (Clue(words_of(" ".join(pair)), weight / 2, pair[0].lower(), True) for pair in pairs)
+
+
+def _related(clue: Clue) -> Iterator[Clue]:
+    for row in vocabulary().related:
+        if any(spaced(words_of(name)) in spaced(clue.words) for name in row):
+            for name in row:
+                yield Clue(words_of(name), clue.weight / 2, name, True)
 
 
 def _op_clues(op: str, weight: float) -> Iterator[Clue]:
@@ -147,6 +125,8 @@ def _from_failure(signature: Signature) -> Iterator[Clue]:
     if symbol := re.search(r"undefined symbol: _*(\w+)", signature.title):
         yield _clue(symbol[1], 2, f"the symbol {symbol[1]}")
         yield _clue(symbol[1].removesuffix("f"), 1, f"the symbol {symbol[1]}")
+    for name in vocabulary().causes.get(signature.category, ()):
+        yield _clue(name, 0.4, f'"{name}", a common cause of this error,')
     pieces = phrases(signature.message)
     yield from (_clue(phrase, 1.5 / len(pieces), "the text of the error") for phrase in pieces)
     yield from _plain_words(signature.message, 0.25)
@@ -156,11 +136,11 @@ def _from_program(ir: str, where: Sequence[str]) -> Iterator[Clue]:
     ops = characteristic_ops(ir)[:MAX_OPS]
     for op in ops:
         yield from _op_clues(op, len(ops) ** -0.5)
-    yield from (_dialect_clue(op) for op in ops if op.partition(".")[0] in _FRONTENDS)
+    yield from (_dialect_clue(op) for op in ops if op.partition(".")[0] in vocabulary().frontends)
     yield from (_clue(name, 0.6, f"the type {name}") for name in unusual_types(ir))
     for name in where:
-        if name in BACKEND_WORDS:
-            yield from (_clue(word, 0.3, f"the {name} backend") for word in BACKEND_WORDS[name])
+        if name in vocabulary().backends:
+            yield from (_clue(word, 0.3, f"the {name} backend") for word in vocabulary().backends[name])
         else:
             yield _clue(name.removeprefix("iree-"), 1.5, f"the pass {name}")
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from reproducers.model import Stage, Suspect
-from reproducers.suspects.clues import BACKEND_WORDS, Clue, Clues, words_of
+from reproducers.suspects.clues import Clue, Clues
 from reproducers.suspects.commit import Change, Commit
+from reproducers.suspects.words import spaced, vocabulary, words_of
 
 SHOWN = 5
 SHOWN_EVIDENCE = 4
@@ -49,7 +50,7 @@ def rank(commits: Sequence[Commit], clues: Clues, emitters: Collection[str], is_
     documents = [_fields(commit) for commit in commits]
     found: list[list[tuple[float, str, Clue]]] = [[] for _ in commits]
     for clue in clues.terms:
-        needle = _spaced(clue.words)
+        needle = spaced(clue.words)
         hits = [
             max(((weight, name) for name, weight, text in fields if needle in text), default=(0.0, ""))
             for fields in documents
@@ -64,17 +65,10 @@ def rank(commits: Sequence[Commit], clues: Clues, emitters: Collection[str], is_
         total = sum(reasons.values())
         score = (total + WORTH_SAYING) * _plausibility(commit, clues, is_fix)
         strongest = sorted(reasons, key=lambda text: -reasons[text])
-        said = [
-            text
-            for text in strongest
-            if reasons[text] >= min(WORTH_SAYING, total / 4) and total >= WORTH_SAYING
-        ]
+        floor = min(WORTH_SAYING, total / 4)
+        said = [text for text in strongest if reasons[text] >= floor] if total >= WORTH_SAYING else []
         ranked.append(Ranked(commit, score, tuple(said[:SHOWN_EVIDENCE])))
     return sorted(ranked, key=lambda entry: (-entry.score, entry.commit.sha))
-
-
-def _spaced(words: Sequence[str]) -> str:
-    return f" {' '.join(words)} "
 
 
 def _fields(commit: Commit) -> list[tuple[str, float, str]]:
@@ -90,7 +84,7 @@ def _fields(commit: Commit) -> list[tuple[str, float, str]]:
         "tests": (tests, _damping(len(tests), TYPICAL_PATCH)),
     }
     return [
-        (name, _FIELDS[name] * damping, _spaced(words_of(text[:MAX_PATCH])))
+        (name, _FIELDS[name] * damping, spaced(words_of(text[:MAX_PATCH])))
         for name, (text, damping) in parts.items()
     ]
 
@@ -163,8 +157,8 @@ def _timing(commit: Commit, clues: Clues, is_fix: bool) -> float:
 
 
 def _is_for_another_backend(change: Change, backends: Sequence[str]) -> bool:
-    ours = {word for backend in backends for word in BACKEND_WORDS[backend]}
-    named = {word for words in BACKEND_WORDS.values() for word in words}.intersection(
+    ours = {word for backend in backends for word in vocabulary().backends[backend]}
+    named = {word for words in vocabulary().backends.values() for word in words}.intersection(
         re.split(r"[/_.]", change.path.lower())
     )
     return bool(named) and named.isdisjoint(ours)
