@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlalchemy import Engine
 
@@ -73,9 +74,17 @@ class Triager:
         from reproducers.reduce import reduce
 
         with self.investigation(thread, options) as (_, investigation):
-            if investigation is None or investigation.last_failing is None:
-                raise InputError("There is nothing to reduce: no build fails as reported.")
+            if investigation is None:
+                raise InputError("There is nothing to reduce: the thread holds no reproducer.")
             return reduce(investigation, seconds)
+
+    def export(self, thread: Thread, options: Options, folder: Path) -> None:
+        from reproducers.export import export
+
+        with self.investigation(thread, options) as (_, investigation):
+            if investigation is None:
+                raise InputError("There is nothing to export: the thread holds no reproducer.")
+            export(investigation, folder)
 
     @contextmanager
     def investigation(

@@ -66,7 +66,8 @@ class Workshop:
                     return opened()
 
             releases = tuple(history.in_order(toolchain.releases(runner)))
-            yield Lab(runner, toolchain, self._translator, releases, vulkan_device)
+            bindings = cache(lambda: Iree(self._sources).releases(runner)[-1])
+            yield Lab(runner, toolchain, self._translator, releases, vulkan_device, bindings)
 
     def local_builds(self, toolchain: str) -> list[Build]:
         return [
@@ -82,5 +83,13 @@ def _local_build(local: LocalBuild) -> Build:
         raise InputError(f"The local build {folder} has no `bin` or `tools` folder.")
     package, name = local_package(folder, TOOL_FOLDERS), f"{local.version}+{folder.name}"
     return Build(
-        local.toolchain.lower(), name, local.version, None, package, package, local.commit, is_release=False
+        local.toolchain.lower(),
+        name,
+        local.version,
+        None,
+        package,
+        package,
+        local.commit,
+        is_release=False,
+        is_local=True,
     )

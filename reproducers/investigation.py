@@ -43,11 +43,7 @@ class Investigation:
     further: Further
     narrowed: dict[tuple[int, int], Narrowed]  # By the numbers of the two builds that it started from.
     gaps: tuple[str, ...]
-
-    @property
-    def last_failing(self) -> Build | None:
-        failing = self.evidence.tried(Outcome.FAIL)
-        return self.builds[failing[-1]] if failing else None
+    hang_seconds: float | None  # How long a run had to last to count as a hang.
 
 
 def investigate(lab: Lab, report: Report, plan: Plan) -> Investigation:
@@ -81,7 +77,9 @@ class _Investigator:
         gaps = tuple(each.build for each in seen if each.detail.startswith(GAP))
         has_passed = evidence.seen(len(self.builds) - 1).outcome is Outcome.PASS
         beyond = further.result() if has_passed else Further(evidence.seen(len(self.builds) - 1).reached)
-        return Investigation(trial, self.builds, evidence, found, ruling, beyond, narrowed, gaps)
+        return Investigation(
+            trial, self.builds, evidence, found, ruling, beyond, narrowed, gaps, self._seconds(trial, False)
+        )
 
     def _choose(self) -> Trial:
         start = self.builds[self.start]

@@ -28,9 +28,12 @@ def command_line(commands: Sequence[Command], source: str = "repro.mlir", module
     return "\n".join(lines)
 
 
+def safe_args(command: Command) -> list[str]:
+    return [arg for arg in command.args if not _could_run_a_program(arg)]
+
+
 def _words(command: Command, first: str) -> str:
-    safe = [arg for arg in command.args if not _could_run_a_program(arg)]
-    return " ".join([shlex.quote(command.tool), first, *map(shlex.quote, safe)])
+    return " ".join([shlex.quote(command.tool), first, *map(shlex.quote, safe_args(command))])
 
 
 def _could_run_a_program(arg: str) -> bool:

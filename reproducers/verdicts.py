@@ -130,14 +130,15 @@ def _timeline(
 
 def _signature(investigation: Investigation) -> Signature | None:
     """From our own run where there is one: it has the failing pass, and is not cut short."""
-    reproducer, span = investigation.trial.reproducer, investigation.found.reported
+    reproducer = investigation.trial.reproducer
     symptom = reproducer.symptom or Symptom(Kind.DIAGNOSTIC, Stage.COMPILE)
     if symptom.kind in (Kind.HANG, Kind.WRONG_RESULT):
         return signatures.describe(symptom.kind, symptom.stage, reproducer.ir, reproducer.commands)
     reported = signatures.classify(symptom.log)
-    seen = investigation.evidence.seen(span.last) if span else None
-    tells_less = seen is not None and seen.signal_only and reported is not None and reported.specific
-    signature = seen.signature if seen and not tells_less else reported
+    failing = [investigation.evidence.seen(index) for index in investigation.evidence.tried(Outcome.FAIL)]
+    # Newest first, so that two filings of one bug agree whatever their dates.
+    found = [each for each in (*(seen.signature for seen in reversed(failing)), reported) if each]
+    signature = max(found, key=lambda each: each.specific, default=None)
     return signature and signatures.sharpen(signature, reproducer.ir, reproducer.commands)
 
 
@@ -153,13 +154,11 @@ def _caveats(investigation: Investigation, timeline: tuple[Observation, ...]) ->
     if failing and all(seen.signal_only for seen in failing):
         text = "The crash was matched by its signal alone: these builds print no assertion or frame to confirm it."
         caveats.append(Finding("signal-only", text))
-    if (
-        "Assertion" in getattr(investigation.trial.reproducer.symptom, "log", "")
-        and timeline[-1].outcome is Outcome.PASS
-    ):
-        if investigation.builds[-1].is_release:
-            text = "The report is of an assertion, which release builds leave out; one with assertions may still stop."
-            caveats.append(Finding("no-assertions", text))
+    symptom = investigation.trial.reproducer.symptom
+    passes_unchecked = timeline[-1].outcome is Outcome.PASS and not investigation.builds[-1].is_local
+    if symptom and "Assertion" in symptom.log and passes_unchecked:
+        text = "The report is of an assertion, which packaged builds leave out: one that has them may still stop."
+        caveats.append(Finding("no-assertions", text))
     return caveats
 
 

@@ -16,6 +16,7 @@ class Package:
 
     id: str
     source: Path | Callable[[Path], None] = field(compare=False)  # A folder, or what fills an empty one.
+    requirement: str = ""  # What pip calls it, if pip can install it.
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,4 @@ class Build:
     runtime: Package
     commit: str = ""  # A hash or tag, when it is known without installing the build.
     is_release: bool = True
+    is_local: bool = False  # Registered by a maintainer, perhaps for its assertions.

@@ -36,7 +36,8 @@ class Wheel:
     @property
     def package(self) -> Package:
         name = f"{self.project}-{self.version}-{digest(self.sha256 or self.url)}"
-        return Package(name, lambda folder: unpack(download(self.url, self.sha256), folder))
+        requirement = f"{self.project}=={self.version}"
+        return Package(name, lambda folder: unpack(download(self.url, self.sha256), folder), requirement)
 
 
 def list_index(index: str, projects: Iterable[str]) -> list[Wheel]:

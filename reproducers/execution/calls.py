@@ -6,9 +6,6 @@ from dataclasses import dataclass, replace
 from reproducers.execution import checks, inputs, targets
 from reproducers.model import Command, Expectation, Reproducer
 from reproducers.running.lab import Lab
-from reproducers.running.runner import Extra
-from reproducers.running.tools import INPUT
-from reproducers.sandbox.python import PYTHON, script_job
 
 
 @dataclass(frozen=True)
@@ -56,8 +53,7 @@ def plan(lab: Lab, reproducer: Reproducer) -> Calls:
 
 
 def _argument_types(lab: Lab, source: bytes) -> dict[str, list[str]]:
-    job = script_job("function_types", files={INPUT: source})
-    run = lab.runner.run(lab.releases[-1], job, Extra("python", lambda: PYTHON))
+    run = lab.with_bindings("function_types", source)
     return {} if run.code or run.limit else dict(json.loads(run.stdout))
 
 

@@ -4,11 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 DYNAMIC_SIZE = 4  # One size for all, since dynamic sizes usually must agree.
 MAX_ELEMENTS = 1 << 26
+MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
 
 _SHAPED = re.compile(r"tensor<((?:[\d?]+x)*)([a-z]\w*)>|!torch\.vtensor<\[([\d?, ]*)\], ?(\w+)>")
@@ -37,8 +40,12 @@ def generate(types: Sequence[str]) -> Inputs | None:
         if shape is None:
             flags.append("--input=1.0" if element.startswith("f") else "--input=1")
             continue
-        files[f"input{position}.bin"] = _content(random, math.prod(shape), element, bound)
-        flags.append(f"--input={''.join(f'{size}x' for size in shape)}{element}=@input{position}.bin")
+        values = _values(random, math.prod(shape), element, bound)
+        content = ",".join(f"{value:g}" for value in values[:MAX_INLINE])
+        if values.size > MAX_INLINE:
+            content = f"@input{position}.bin"
+            files[content[1:]] = (values.view("<u2")[1::2] if element == "bf16" else values).tobytes()
+        flags.append(f"--input={''.join(f'{size}x' for size in shape)}{element}={content}")
     return Inputs(tuple(flags), files, any("?" in kind for kind in types))
 
 
@@ -59,11 +66,10 @@ def _dtype(element: str) -> str | None:
     return f"<i{int(whole_bytes[1]) // 8}" if whole_bytes else _DTYPES.get(element)
 
 
-def _content(random: np.random.Generator, count: int, element: str, bound: int) -> bytes:
+def _values(random: np.random.Generator, count: int, element: str, bound: int) -> NDArray[Any]:
     """Floats are halves and ones of either sign, so that sums are exact even in f16. No value but
     a boolean is zero, so that divisions are defined."""
     if "f" not in element:
         low, high = (0, 2) if element == "i1" else (1, bound)
-        return random.integers(low, high, count).astype(_dtype(element)).tobytes()
-    values = random.choice([-1, -0.5, 0.5, 1], count).astype(_dtype(element))
-    return (values.view("<u2")[1::2] if element == "bf16" else values).tobytes()
+        return random.integers(low, high, count).astype(_dtype(element))
+    return random.choice([-1, -0.5, 0.5, 1], count).astype(_dtype(element))

@@ -1,5 +1,6 @@
 """A reproducer as a program: executed on a build, and judged by how it ends and what it returns."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,6 +70,24 @@ class Program:
         name = "VMVX" if self._reference_backend == targets.VMVX else "CPU"
         return Oracle(expected, wrong, lambda: self._reference, name)
 
+    def named(self, command: Command) -> list[Command]:
+        """The run command once for each function to call."""
+        return [
+            command.plus(f"--function={name}") if name else command for name in self.calls.functions or [""]
+        ]
+
+    def expected_flags(self) -> list[str]:
+        """The right answer as the runner's own options, for use away from the bot."""
+        reference, stated = self._reference, self.oracle.expected
+        if len(self.calls.functions) > 1:
+            return []
+        typed = [
+            replace(like, values=given.values) if given and like else given or like
+            for given, like in itertools.zip_longest(stated, reference)
+        ]
+        known = [tensor for tensor in typed if tensor and tensor.element]
+        return tensors.expected_flags(known) if len(known) == len(typed) else []
+
     def _compare(self, runs: Sequence[Run], device: str) -> Comparison:
         results = _results(runs)
         if not self.calls.returns_pairs:
@@ -104,8 +123,7 @@ class Program:
     ) -> list[Run]:
         """One run for each function, up to the first that fails."""
         runs: list[Run] = []
-        for function in self.calls.functions or ("",):
-            named = command.plus(f"--function={function}") if function else command
+        for named in self.named(command):
             runs.append(executor.call(named, self.reproducer.files, attempt, seconds))
             if has_failed(runs[-1]):
                 break

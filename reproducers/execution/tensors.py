@@ -98,11 +98,20 @@ def side_by_side(result: int, columns: Mapping[str, Tensor]) -> Mismatch:
     return Mismatch(result, int(differing.sum()), differing.size, ("index", *columns), tuple(rows))
 
 
-def spelling(tensor: Tensor) -> str:
-    """As `--expected_output` takes it."""
-    prefix = "".join(f"{size}x" for size in tensor.shape or ())
-    values = " ".join(map(str, tensor.values.tolist()))
-    return f"{prefix}{tensor.element}={values}" if tensor.element else values
+def expected_flags(expected: Sequence[Tensor]) -> list[str]:
+    """The runner's thresholds are absolute, so they are scaled to the largest value."""
+    flags, thresholds = [], dict[str, float]()
+    for tensor in expected:
+        shape = "".join(f"{size}x" for size in tensor.shape or ())
+        flags.append(
+            f"--expected_output={shape}{tensor.element}={' '.join(map(str, tensor.values.tolist()))}"
+        )
+        if tensor.element in ("f16", "f32", "f64"):
+            largest = float(np.nan_to_num(np.abs(tensor.values.astype(float)), posinf=0).max(initial=0))
+            thresholds[tensor.element] = max(
+                TOLERANCES[tensor.element] * largest, thresholds.get(tensor.element, 1e-6)
+            )
+    return flags + [f"--expected_{element}_threshold={limit:.3g}" for element, limit in thresholds.items()]
 
 
 def _numbers(words: Sequence[str]) -> NDArray[Any]:

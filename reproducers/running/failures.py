@@ -10,6 +10,7 @@ from rules import signatures
 from rules.model import Match
 
 LOG_KEPT = 3000
+_DUMP = re.compile(r"// -----// IR Dump .*(?:\n(?!\S*:? ?(?:error|warning|note): |P[Ll]|Stack dump).*)*")
 _RUNNER_REFUSAL = re.compile(r"FLAGS ERROR|unrecognized command-line flag|no driver '\S+' registered")
 _UNKNOWN_OPTION = re.compile(r"Unknown command line argument|does not refer to a registered pass")
 
@@ -20,7 +21,7 @@ def log_of(run: Run) -> str:
 
 def observed(build: str, outcome: Outcome, detail: str, run: Run, reached: Stage | None) -> Observation:
     """The dumps that tell the failing pass were asked for by us, so they are not shown."""
-    log = log_of(run)[:LOG_KEPT].partition("// -----// IR Dump")[0].strip()
+    log = _DUMP.sub("", log_of(run))[:LOG_KEPT].strip()
     return Observation(build, outcome, detail, reached, log=log, run_key=run.key)
 
 
@@ -36,7 +37,7 @@ def of_compiler(
     seen = _judge(name, symptom, run, stage)
     if seen.outcome is Outcome.SKIP or (seen.outcome is Outcome.FAIL and not (seen.signal_only or run.limit)):
         return seen
-    syntax = tools.check_syntax(command, source)
+    syntax = tools.parse(command, source)
     if has_failed(syntax) and not syntax.limit and _kind(syntax) is not Kind.CRASH:
         return _rejected(name, syntax)
     if not run.limit and _fails_without_ir(tools, command, run):

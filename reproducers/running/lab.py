@@ -1,14 +1,16 @@
 """What every step of one triage shares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reproducers.builds.model import Build
 from reproducers.execution.devices import Device
-from reproducers.model import Reproducer, Translation
-from reproducers.running.runner import Runner
+from reproducers.model import Reproducer, Run, Translation
+from reproducers.running.runner import Extra, Runner
+from reproducers.sandbox.python import PYTHON, script_job
 from reproducers.toolchains.base import Toolchain
 from rules.model import Release, version_key
+from rules.tokens import NestingError
 from rules.translate import Translator
 
 
@@ -19,11 +21,19 @@ class Lab:
     translator: Translator
     releases: tuple[Build, ...]  # All that there are, oldest first, whichever of them are searched.
     vulkan_device: Callable[[], Device]
+    bindings: Callable[[], Build]  # The newest IREE release, whose wheel holds the bindings.
 
     def translate(self, reproducer: Reproducer, version: str) -> Translation:
-        return self.translator.translate(
-            reproducer.ir, reproducer.commands, Release(self.toolchain.name, version)
-        )
+        release = Release(self.toolchain.name, version)
+        try:
+            return self.translator.translate(reproducer.ir, reproducer.commands, release)
+        except NestingError:  # Deep nesting may be the very bug, so the IR is still run as written.
+            return replace(self.translator.translate("", reproducer.commands, release), ir=reproducer.ir)
+
+    def with_bindings(self, script: str, source: bytes) -> Run:
+        """Runs a script of `reproducers.inside` on IR, with MLIR's Python bindings."""
+        job = script_job(script, files={"input.mlir": source})
+        return self.runner.run(self.bindings(), job, Extra("python", lambda: PYTHON))
 
     def forms(self, reproducer: Reproducer, build: Build) -> list[Translation]:
         """The spellings to try, likeliest first. Rules are measured on releases, so a build between

@@ -40,11 +40,11 @@ class Tools:
             source = run.output
         return self.run(commands[-1], source), commands[-1], source
 
-    def check_syntax(self, command: Command, source: bytes) -> Run:
+    def parse(self, command: Command, source: bytes, *printing: str) -> Run:
+        """Reads the IR as `command` would, runs no pass, and prints it again."""
         for check in self.toolchain.syntax_checks(command):
-            run = self.runner.run(
-                self.build, Job((check.tool, INPUT, *check.args, "-o", "/dev/null"), {INPUT: source})
-            )
+            argv = (check.tool, INPUT, *check.args, *printing, "-o", OUTPUT)
+            run = self.runner.run(self.build, Job(argv, {INPUT: source}))
             if not lacks_tool(run):
                 break
         return run

@@ -14,11 +14,10 @@ from pathlib import Path
 
 from reproducers.model import Fault, Run
 from reproducers.sandbox.job import MEGABYTE, OUTPUT, Access, Job, Limits
+from reproducers.sandbox.logs import shorten
 from reproducers.sandbox.usage import Usage, measure
 
 POLL_SECONDS = 0.04
-LOG_HEAD_BYTES = 96 * 1024  # The first error is at the start of a log, and a stack dump at its end.
-LOG_TAIL_BYTES = 32 * 1024
 
 REMEDY = (
     "Unprivileged user namespaces must be allowed. On Ubuntu run "
@@ -65,13 +64,13 @@ class Sandbox:
             finally:
                 os.kill(process.pid, signal.SIGKILL)  # Harmless once it has ended.
                 process.wait()
-            log = _clipped(stderr)
+            log = shorten(_content(stderr))
             if not limit and b"exit-code" not in _content(status):
                 raise Fault(f"The sandbox does not work ({log.strip() or 'it was killed'}). {REMEDY}")
             return Run(
                 argv=job.argv,
                 code=process.returncode,
-                stdout=_clipped(stdout) if limit else _content(stdout).decode(errors="replace"),
+                stdout=shorten(_content(stdout)) if limit else _content(stdout).decode(errors="replace"),
                 stderr=log,
                 seconds=seconds,
                 cpu_seconds=usage.cpu_seconds,
@@ -156,12 +155,3 @@ def _size(descriptor: int) -> int:
 
 def _content(descriptor: int) -> bytes:
     return os.pread(descriptor, _size(descriptor), 0)
-
-
-def _clipped(descriptor: int) -> str:
-    size = _size(descriptor)
-    if size <= LOG_HEAD_BYTES + LOG_TAIL_BYTES:
-        return _content(descriptor).decode(errors="replace")
-    head = os.pread(descriptor, LOG_HEAD_BYTES, 0)
-    tail = os.pread(descriptor, LOG_TAIL_BYTES, size - LOG_TAIL_BYTES)
-    return (head + b"\n[log cut]\n" + tail).decode(errors="replace")

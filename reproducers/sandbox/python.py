@@ -17,7 +17,7 @@ PYTHON = Access(
 )
 
 
-def script_job(name: str, *args: str, files: Mapping[str, bytes] | None = None) -> Job:
+def script_job(name: str, files: Mapping[str, bytes] | None = None) -> Job:
     """`name` is a module of `reproducers.inside`. It needs the access of `PYTHON`."""
     source = resources.files("reproducers.inside").joinpath(f"{name}.py").read_bytes()
-    return Job((_PROGRAM, "-S", "script.py", *args), {"script.py": source, **(files or {})})
+    return Job((_PROGRAM, "-S", "script.py"), {"script.py": source, **(files or {})})

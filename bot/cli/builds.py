@@ -1,0 +1,41 @@
+"""`triage builds`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import ConfigOption
+
+GIGABYTE = 1 << 30
+
+
+def builds(
+    prune: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="GB", help="Shrink the cache to this size. Builds in use stay."),
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """List the builds that a search can use and which are on disk, or prune them."""
+    from bot.config import load_settings
+    from bot.workshop import TOOLCHAINS, Workshop
+    from db.engine import connect
+    from db.runs import StoredRuns
+
+    settings = load_settings(config)
+    workshop = Workshop(settings, StoredRuns(connect(settings.database_url)))
+    if prune is not None:
+        evicted = workshop.packages.prune(int(prune * GIGABYTE))
+        print(f"Removed {len(evicted)} packages, {sum(entry.size for entry in evicted) / GIGABYTE:.1f} GB.")
+    sizes = {entry.id: entry.size for entry in workshop.packages.entries()}
+    for toolchain in TOOLCHAINS if prune is None else ():
+        with workshop.lab(toolchain) as lab:
+            for build in [*lab.toolchain.main_line(list(lab.releases)), *workshop.local_builds(toolchain)]:
+                size = sum(sizes.get(package.id, 0) for package in {build.compiler, build.runtime})
+                place = f"{size >> 20} MB on disk" if size else ""
+                place = place if callable(build.compiler.source) else str(build.compiler.source)
+                print(
+                    f"{toolchain:5} {build.name:15} {build.date.date() if build.date else ''!s:11} {place}".rstrip()
+                )
+    used = sum(sizes.values()) / GIGABYTE
+    print(f"{workshop.packages.folder} holds {used:.1f} of {settings.builds.cache_gb:g} GB.")

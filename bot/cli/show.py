@@ -1,0 +1,49 @@
+"""`triage show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import ConfigOption, JsonOption, Reference, RepoOption
+
+
+def show(
+    reference: Reference = "",
+    as_json: JsonOption = False,
+    log: Annotated[
+        str, typer.Option(metavar="BUILD", help="Print the stored log of this build instead.")
+    ] = "",
+    repo: RepoOption = "",
+    config: ConfigOption = None,
+) -> None:
+    """Print the stored verdict. Nothing is fetched or run."""
+    from bot.cli import subjects, terminal
+    from bot.comment import render
+    from bot.config import load_settings
+    from bot.markdown import printable
+    from db import verdicts
+    from db.engine import connect
+    from db.runs import StoredRuns
+    from reproducers.model import InputError
+
+    settings = load_settings(config)
+    subject = subjects.locate("show", reference, repo, settings)
+    key = subjects.read(subject, settings).key if isinstance(subject, Path) else "{}#{}".format(*subject)
+    engine = connect(settings.database_url)
+    stored = verdicts.load(engine, key)
+    if stored is None:
+        raise InputError(f"No verdict is stored for {key}. `triage rerun` makes one.")
+    thread, verdict = stored
+    if log:
+        keys = {seen.build: seen.run_key for seen in verdict.timeline if seen.run_key}
+        run = StoredRuns(engine).get(keys.get(log, ""))
+        if run is None:
+            raise InputError(
+                f"No log is stored for {log}. These builds were run: {', '.join(keys) or 'none'}."
+            )
+        print(printable(f"$ {' '.join(run.argv)}\n{run.stdout}{run.stderr}"))
+    elif as_json:
+        terminal.print_json(verdict, render(thread, verdict))
+    else:
+        terminal.print_verdict(thread, verdict)

@@ -1,0 +1,146 @@
+"""The search against simulated histories.
+
+One letter is one build, oldest first: `.` passes, `F` fails as reported, `o` fails otherwise, `s` is skipped.
+"""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reproducers.model import Fault, Observation, Outcome
+from reproducers.search.edges import bisect, search
+from reproducers.search.evidence import Evidence
+
+OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER, "s": Outcome.SKIP}
+
+
+def simulate(history, rate=1.0, seed=0):
+    def probe(index, attempt):
+        if history[index] == "!":
+            raise Fault("the disk is full")
+        hides = history[index] == "F" and random.Random(f"{seed} {index} {attempt}").random() >= rate
+        return Observation(str(index), Outcome.PASS if hides else OUTCOMES[history[index]])
+
+    return Evidence(len(history), probe)
+
+
+def true_edges(history, failing):
+    before, after = history.rfind(".", 0, failing), history.find(".", failing)
+    introduced = (before, history.index("F", before)) if before >= 0 else None
+    return introduced, (history.rindex("F", 0, after), after) if after >= 0 else None
+
+
+def assert_supported(evidence):
+    for span in evidence.spans():
+        for pair, ends in (
+            (span.introduced, [Outcome.PASS, Outcome.FAIL]),
+            (span.fixed, [Outcome.FAIL, Outcome.PASS]),
+        ):
+            if pair:
+                assert [evidence.seen(index).outcome for index in pair] == ends
+                between = {evidence.seen(index).outcome for index in range(pair[0] + 1, pair[1])}
+                assert between <= {Outcome.SKIP, Outcome.OTHER}
+
+
+@pytest.mark.parametrize(
+    ("name", "history", "start", "introduced", "fixed"),
+    [
+        ("a window", "...FFFFFFFFFFFFFFFFFFFFFF........", 9, (2, 3), (24, 25)),
+        ("always failed", "FFFFFFFFFFFF", 5, None, None),
+        ("a regression", ".........FFF", 11, (8, 9), None),
+        ("one bad release", ".....F......", 5, (4, 5), (5, 6)),
+        ("one bad release near the report", ".......F....", 4, (6, 7), (7, 8)),
+        ("came back", ".FFFF.........FFFFFFFFFF", 4, (0, 1), (4, 5)),
+        ("failed once before", "FF..F...", 4, (3, 4), (4, 5)),
+        ("skips at both edges", "..ssFFFsss..", 5, (1, 4), (6, 10)),
+        ("an unrelated failure inside", "FFFFoFFFF...", 7, None, (8, 9)),
+        ("an unrelated failure at the edge", "oo..ooFFFF..", 7, (3, 6), (9, 10)),
+        ("a pass hidden before skips", "ssssss.FFFFFFFF.", 14, (6, 7), (14, 15)),
+        ("too old to run", "sssssFFFF...", 6, None, (8, 9)),
+        ("changed", "FFFFFooooo", 1, None, None),
+        ("the start is skipped", "..sssFF.....", 3, (1, 5), (6, 7)),
+    ],
+)
+def test_histories(name, history, start, introduced, fixed):
+    evidence = simulate(history)
+    span = search(evidence, start, 4, may_flake=False).reported
+    assert (span.introduced, span.fixed) == (introduced, fixed)
+    assert len(history) - 1 in evidence.tried()
+    assert_supported(evidence)
+
+
+def test_the_live_stretch_is_found_beside_the_reported_one():
+    evidence = simulate(".FFFF.........FFFFFFFFFF")
+    search(evidence, 4, 4, may_flake=False)
+    assert [span.introduced for span in evidence.spans()] == [(0, 1), (13, 14)]
+
+
+def test_unrelated_failures_are_not_the_bug():
+    assert search(simulate("ooo...sss..."), 5, 4, may_flake=False).reported is None
+
+
+def test_a_fault_is_raised_and_never_an_outcome():
+    with pytest.raises(Fault):
+        search(simulate("..F!F.."), 2, 4, may_flake=False)
+
+
+def test_a_long_stretch_is_crossed_in_strides():
+    evidence = simulate("F" * 200)
+    search(evidence, 100, 4, may_flake=False)
+    assert len(evidence.tried()) < 60
+
+
+def test_bisecting_gives_up_on_a_run_of_missing_builds():
+    evidence = simulate("F" + "s" * 200 + ".")
+    assert bisect(evidence, 0, 201) == (0, 201)
+    assert len(evidence.tried()) < 20
+
+
+@st.composite
+def histories(draw, shortest_pass=1):
+    pieces = draw(st.lists(st.tuples(st.sampled_from("..FFFos"), st.integers(1, 7)), max_size=9))
+    pieces.insert(draw(st.integers(0, len(pieces))), ("F", 1))
+    history = "".join(letter * max(count, shortest_pass * (letter == ".")) for letter, count in pieces)
+    return history, draw(st.sampled_from([at for at, letter in enumerate(history) if letter == "F"]))
+
+
+@given(st.integers(1, 4).flatmap(lambda stride: st.tuples(st.just(stride), histories(stride))), st.booleans())
+@settings(max_examples=300)
+def test_steady_runs_give_the_true_range(case, may_flake):
+    """With a stride of 1, in any history; with a longer one, wherever passes last that long."""
+    stride, (history, start) = case
+    found = search(simulate(history), start, stride, may_flake)
+    assert (found.reported.introduced, found.reported.fixed) == true_edges(history, start)
+    assert not found.is_flaky
+
+
+@given(histories(), st.integers(0, 60), st.sampled_from([0.1, 0.2, 0.3, 0.5, 0.9, 1.0]), st.integers())
+@settings(max_examples=200)
+def test_no_range_goes_beyond_the_observations(case, start, rate, seed):
+    evidence = simulate(case[0], rate, seed)
+    found = search(evidence, start % len(case[0]), 4, may_flake=True)
+    if found.is_supported:
+        assert_supported(evidence)
+        assert all(
+            evidence.seen(index).runs >= evidence.passes_needed for index in evidence.tried(Outcome.PASS)
+        )
+
+
+@pytest.mark.parametrize(("rate", "least_found"), [(0.9, 0.9), (0.5, 0.9), (0.3, 0.5), (0.1, 0)])
+def test_a_flaky_bug_gets_its_true_range_or_none(rate, least_found):
+    right = wrong = 0
+    for seed in range(200):
+        dice = random.Random(seed)
+        first = dice.randrange(28)
+        last = dice.randrange(first, 33)
+        history = "".join("F" if first <= at <= last else "." for at in range(33))
+        start = dice.randint(first, last)
+        found = search(simulate(history, rate, seed), start, 4, may_flake=True)
+        if found.reported and found.is_supported:
+            is_true = (found.reported.introduced, found.reported.fixed) == true_edges(history, start)
+            right, wrong = right + is_true, wrong + (not is_true)
+    print(f"rate {rate}: {right} true, {wrong} wrong of 200")
+    assert right >= least_found * 200
+    assert wrong <= 4
