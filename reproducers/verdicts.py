@@ -152,12 +152,12 @@ def _caveats(investigation: Investigation, timeline: tuple[Observation, ...]) ->
             Finding("flaky", f"It is flaky: failing builds failed {failures} of {runs} runs.{withheld}")
         )
     if failing and all(seen.signal_only for seen in failing):
-        text = "The crash was matched by its signal alone: these builds print no assertion or frame to confirm it."
+        text = "The crash was matched by its signal alone: no assertion or stack frame confirms it."
         caveats.append(Finding("signal-only", text))
     symptom = investigation.trial.reproducer.symptom
     passes_unchecked = timeline[-1].outcome is Outcome.PASS and not investigation.builds[-1].is_local
     if symptom and "Assertion" in symptom.log and passes_unchecked:
-        text = "The report is of an assertion, which packaged builds leave out: one that has them may still stop."
+        text = "The report is of an assertion, which these builds leave out: a debug build may still stop."
         caveats.append(Finding("no-assertions", text))
     return caveats
 

@@ -34,8 +34,7 @@ def builds(
                 size = sum(sizes.get(package.id, 0) for package in {build.compiler, build.runtime})
                 place = f"{size >> 20} MB on disk" if size else ""
                 place = place if callable(build.compiler.source) else str(build.compiler.source)
-                print(
-                    f"{toolchain:5} {build.name:15} {build.date.date() if build.date else ''!s:11} {place}".rstrip()
-                )
+                day = f"{build.date:%Y-%m-%d}" if build.date else ""
+                print(f"{toolchain:5} {build.name:15} {day:11} {place}".rstrip())
     used = sum(sizes.values()) / GIGABYTE
     print(f"{workshop.packages.folder} holds {used:.1f} of {settings.builds.cache_gb:g} GB.")

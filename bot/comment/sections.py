@@ -72,7 +72,8 @@ def _suspects(edge: Edge) -> str:
         return f"{link} {code(suspect.title, 100)}: {text('; '.join(suspect.evidence), 250)}.{bump}"
 
     change = "the fix" if edge.name == "fixed" else "the regression"
-    return f"**Suspects** for {change}, by evidence and not by test:\n\n{_bullets([*map(line, edge.suspects[:5])])}"
+    lines = _bullets([line(suspect) for suspect in edge.suspects[:5]])
+    return f"**Suspects** for {change}, by evidence and not by test:\n\n{lines}"
 
 
 def _timeline(verdict: Verdict) -> str:

@@ -52,7 +52,9 @@ class Executor:
             return f"{self.device.name} lacks {lack}"
         if any(need.uses_subgroups for need in needs) and (sizes := subgroup_sizes()) != {ours.subgroup_size}:
             assumed = " or ".join(map(str, sorted(sizes))) or "another size"
-            return f"its shaders assume subgroups of {assumed}, and those of {self.device.name} have {ours.subgroup_size}"
+            return (
+                f"its shaders assume subgroups of {assumed}, and {self.device.name} has {ours.subgroup_size}"
+            )
         return ""
 
     def invalidity(self) -> str:

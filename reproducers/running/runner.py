@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -78,7 +79,7 @@ class Runner:
             access |= extra.access()
             with self._cores:
                 run = replace(sandbox.run(job, access, self._cancel), key=key)
-        if len(run.output) + len(run.stdout) <= STORED_BYTES:
+        if len(run.output) + len(run.stdout) <= STORED_BYTES and not _may_be_the_machine(run, build):
             self._runs.put(build.name if build else "", run)
         return run
 
@@ -94,6 +95,12 @@ class Runner:
             replace(self.limits, seconds=0),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _may_be_the_machine(run: Run, build: Build | None) -> bool:
+    """Such a failure can be mended, by installing a driver for instance, and must not be remembered."""
+    is_killed = run.code == 128 + signal.SIGKILL
+    return is_killed or "error while loading shared libraries" in run.stderr or bool(run.code and not build)
 
 
 def _tools_in(folder: Path) -> Access:

@@ -12,8 +12,8 @@ from reproducers.search.evidence import Evidence, Span
 NEARBY = 4  # A bug may live in one release only, so this near the report every build is tried.
 UNDECIDED_IN_A_RANGE = 16  # Artifacts expire by the hundred: past this, a range is left as it is.
 
-TRIES_AT_START = 6  # A bug that shows in half the runs is missed once in 64.
-RUNS_AT_EDGES = 4  # On both sides of both edges; such a bug then passes for steady once in 1,000.
+TRIES_TO_FAIL = 6  # For a pass that a claim rests on. A bug in half the runs hides once in 64.
+RUNS_OF_FAILING_EDGES = 6  # Shared between them. Such a bug then passes for steady about once in 100.
 RUNS_FOR_RATE = 24
 DOUBT = 0.002  # The chance that a bad build gets through all its runs.
 MOST_PASSES = 40  # Enough for a bug that shows in about one run of five.
@@ -40,7 +40,6 @@ def search(evidence: Evidence, start: int, stride: int, may_flake: bool) -> Foun
     """
     anchor = find_failing(evidence, start, stride, may_flake)
     if anchor is None:
-        evidence.outcome(evidence.size - 1, TRIES_AT_START if may_flake else 1)
         return Found(None)
     _explore(evidence, anchor, stride)
     is_flaky = may_flake and _repeats_disagree(evidence)
@@ -57,7 +56,10 @@ def find_failing(evidence: Evidence, start: int, stride: int, may_flake: bool) -
     for position, index in enumerate(order):
         if position:
             evidence.hint(order[position + 1 :])
-        if evidence.outcome(index, TRIES_AT_START if may_flake and index == start else 1) is Outcome.FAIL:
+        if (
+            evidence.outcome(index, TRIES_TO_FAIL if may_flake and index in (start, ends[1]) else 1)
+            is Outcome.FAIL
+        ):
             return index
     return None
 
@@ -92,6 +94,10 @@ def _explore(evidence: Evidence, anchor: int, stride: int) -> None:
     together(partial(walk, anchor, +1), partial(walk, anchor, -1), partial(evidence.outcome, latest))
     if evidence.outcome(latest) is Outcome.FAIL and evidence.spans()[-1].first > anchor:
         walk(latest, -1)
+    for span in evidence.spans():  # Repeats can turn up further stretches.
+        for passing, failing in ((span.passing_before, span.first), (span.passing_after, span.last)):
+            if passing is not None:
+                bisect(evidence, failing, passing)
 
 
 def _walk(evidence: Evidence, stride: int, failing: int, direction: int) -> None:
@@ -116,8 +122,14 @@ def _repeats_disagree(evidence: Evidence) -> bool:
     edges = {evidence.size - 1}
     for span in evidence.spans():
         edges.update(span.introduced or (), span.fixed or ())
-    decided = edges & set(evidence.tried(Outcome.PASS, Outcome.FAIL))
-    together(*(partial(evidence.repeat, index, RUNS_AT_EDGES) for index in decided))
+    failing = edges & set(evidence.tried(Outcome.FAIL))
+    together(
+        *(
+            partial(evidence.repeat, index, max(RUNS_OF_FAILING_EDGES // len(failing), 3))
+            for index in failing
+        ),
+        *(partial(evidence.outcome, index, TRIES_TO_FAIL) for index in edges - failing),
+    )
     return any(seen.failures < seen.runs for seen in map(evidence.seen, evidence.tried(Outcome.FAIL)))
 
 

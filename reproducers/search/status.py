@@ -68,18 +68,18 @@ def _doubt_about_the_end(facts: Facts) -> Ruling | None:
         return _inconclusive(
             Reason.OTHER_FAILURE,
             f"Older builds fail like this, but {facts.passes_before_report} passes and predates the report, "
-            "so the reporter saw something that these builds do not show.",
+            "so the reporter saw something else.",
         )
     if rewrite := facts.unproven_rewrite():
         return _inconclusive(
             Reason.LOSSY_REWRITE,
-            f"{facts.latest.build} needs a lossy rewrite ({rewrite}), and that form never failed as reported.",
+            f"{facts.latest.build} needs a lossy rewrite ({rewrite}), and that form was not seen to fail.",
         )
     return None
 
 
 def _on_a_stand_in(facts: Facts) -> str:
-    return f"Not reproduced on {facts.device}, which proves nothing about the reported hardware ({facts.missing_hardware})."
+    return f"Not reproduced on {facts.device}, but the report is about {facts.missing_hardware}."
 
 
 def _inconclusive(reason: Reason, explanation: str) -> Ruling:

@@ -77,7 +77,7 @@ def _read(path):
 
 def test_a_compiler_flag_that_runs_a_shell_stays_inside(iree, build, tmp_path):
     (tmp_path / "secret").write_text("hunter2")
-    hook = f"--iree-hal-preprocess-executables-with=sh -c 'echo hooked >&2; cat {tmp_path}/secret >&2; touch {tmp_path}/x; cat'"
+    hook = f"--iree-hal-preprocess-executables-with=sh -c 'echo hooked >&2; cat {tmp_path}/secret >&2; touch {tmp_path}/x; exit 1'"
     command = Command("iree-compile", ("--iree-hal-target-backends=vmvx", hook))
     run = Tools(iree.runner, iree.toolchain, build("iree", "3.14.0")).run(command, IR)
     assert "hooked" in run.stderr
