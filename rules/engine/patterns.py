@@ -107,7 +107,7 @@ class Pattern:
             return _Part(re.compile(_KINDS[kind]), name)
         if "|" in kind:
             choices = sorted(kind.split("|"), key=len, reverse=True)
-            words = (re.escape(word) + r"(?!\w)" * word[-1:].isalnum() for word in choices)
+            words = (re.escape(word) + r"(?![^\W_])" * word[-1:].isalnum() for word in choices)
             return _Part(re.compile("|".join(words)), name)
         if kind not in ("", "term", "attrs"):
             raise ValueError(f"${name} has the unknown kind {kind!r}")

@@ -17,7 +17,12 @@ _DIGITS = "\x1c\x1d\x1e\x1f"
 _TO_SPACE = str.maketrans({f"{n:x}": _DIGITS[n // 4] + _DIGITS[n % 4] for n in range(16)})
 _FROM_SPACE = str.maketrans(_DIGITS, "0123")
 _HIDDEN = re.compile(rf'{COMMENT}|{STRING}|dense<[^<>"/]{{2000,}}+>|[\x01\x0b\x1c-\x1f]')
-_VISIBLE_STRING = re.compile(r'"[\w-]{0,64}"|(?<!loc\()(?<!@)"[\w.]{1,128}"(?=\s*\()', re.ASCII)
+_VISIBLE_STRING = re.compile(
+    r'"[\w|-]{0,64}"'
+    r'|(?<=<)"\w{1,64} \w{1,64}"'  # An enum of 2022: #mhlo<"precision DEFAULT">.
+    r'|(?<!loc\()(?<!@)"[\w.-]{1,128}"(?=\s*\()',
+    re.ASCII,
+)
 _PLACEHOLDER = re.compile(r'\x0b([\x1c-\x1f]+)|(?:dense<)?"\x01(\d+)"(?:\x01>)?')
 _NEXT_OP = (
     r'%(?<!,\s%)[\w$.-]++(?::\d+)?(?:,\s*%[\w$.-]++){0,64}+\s*=\s*["a-zA-Z]'

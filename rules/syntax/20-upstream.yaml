@@ -38,7 +38,8 @@
 - id: addui-extended
   since: {mlir: 16, iree: 20221208}
   names: {arith.addui_carry: arith.addui_extended}
-  example: ["arith.addui_carry", "arith.addui_extended"]
+  given: "%a: i32"
+  example: ["%0:2 = arith.addui_carry %a, %a : i32, i1", "%0:2 = arith.addui_extended %a, %a : i32, i1"]
 
 - id: scf-forall
   since: {mlir: 17, iree: 20230220}
@@ -60,6 +61,7 @@
 
 - id: segment-sizes-name
   since: {mlir: 17, iree: 20230811}
+  only: backward
   syntax:
     operand_segment_sizes =: operandSegmentSizes =
     result_segment_sizes =: resultSegmentSizes =
@@ -100,9 +102,11 @@
     - "%p = llvm.alloca %n x f32 : (i64) -> !llvm.ptr\n%q = llvm.getelementptr %p[%n] : (!llvm.ptr, i64) -> !llvm.ptr, f32\n%v = llvm.load %q : !llvm.ptr -> f32\nllvm.store %v, %p : f32, !llvm.ptr"
 
 - id: tensor-store
-  since: {mlir: 18, iree: 20231117}
-  when: [memref.tensor_store]
+  since: {mlir: 18, iree: 20231113}
+  when: [memref.tensor_store, materialize_in_destination]
   forward: upstream.materialize_tensor_store
+  syntax:
+    "memref.tensor_store $t, $m : $type": "bufferization.materialize_in_destination ${t:value} in writable ${m:value} : ($tensor, $type) -> ()"
   summary: memref.tensor_store → bufferization.materialize_in_destination
   given: "%t: tensor<4xf32>, %m: memref<4xf32>"
   example:

@@ -63,7 +63,7 @@
     - "%0 = linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] into %b : tensor<4xf32> -> tensor<2x2xf32>"
 
 - id: transposed-matmul
-  since: {mlir: 21, iree: 3.3.0}
+  since: {mlir: 20, iree: 3.1.0}
   until: {mlir: 22, iree: 3.7.0}
   # A build from before indexing maps may accept them and multiply as if they were not there.
   when: [matmul]
@@ -74,3 +74,39 @@
   example:
     - "%0 = linalg.matmul_transpose_b ins(%a, %b : tensor<2x4xf32>, tensor<3x4xf32>) outs(%c : tensor<2x3xf32>) -> tensor<2x3xf32>"
     - "%0 = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>] ins(%a, %b : tensor<2x4xf32>, tensor<3x4xf32>) outs(%c : tensor<2x3xf32>) -> tensor<2x3xf32>"
+
+- id: linalg-elemwise
+  since: {mlir: 21, iree: 3.6.0}
+  syntax:
+    "linalg.elemwise_binary {fun = #linalg.binary_fn<${f:add|sub|mul|div|div_unsigned|powf}>}": linalg.$f
+    "linalg.elemwise_binary {fun = #linalg.binary_fn<max_signed>}": linalg.max
+    "linalg.elemwise_binary {fun = #linalg.binary_fn<min_signed>}": linalg.min
+    "linalg.elemwise_unary {fun = #linalg.unary_fn<${f:name}>}": linalg.$f
+    linalg.elemwise_binary ins: linalg.add ins
+    linalg.elemwise_unary ins: linalg.exp ins
+  only: forward
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = linalg.elemwise_unary {fun = #linalg.unary_fn<log>} ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+    - "%0 = linalg.log ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+
+- id: linalg-named-elementwise
+  since: {mlir: 21, iree: 3.3.0}
+  until: {mlir: 24, iree: 3.13.0}
+  syntax:
+    "linalg.${f:add|sub|mul|div|div_unsigned|powf|select|exp|log|abs|ceil|floor|negf|reciprocal|round|sqrt|rsqrt|square|tanh|erf} ${a:attrs} ins": "linalg.elementwise kind=#linalg.elementwise_kind<$f> $a ins"
+    "linalg.${f:max|min} ${a:attrs} ins": "linalg.elementwise kind=#linalg.elementwise_kind<${f}_signed> $a ins"
+  summary: linalg.add and the like → linalg.elementwise
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = linalg.exp ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+    - "%0 = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+
+- id: linalg-elementwise-kind
+  since: {mlir: 24, iree: 3.13.0}
+  syntax:
+    "linalg.elementwise kind=#linalg.elementwise_kind<${f:name}>": linalg.elementwise <$f>
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+    - "%0 = linalg.elementwise <exp> ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"

@@ -106,5 +106,5 @@
     '"${scope:Workgroup|Subgroup}" "${kind:name}" ${v:value} cluster_size(${n:value}) : ${t:term}': "<$scope> <$kind> $v cluster_size($n) : $t, i32 -> $t"
   given: "%v: f32"
   example:
-    - '%0 = spirv.GroupNonUniformFAdd "Workgroup" "Reduce" %v : f32'
-    - "%0 = spirv.GroupNonUniformFAdd <Workgroup> <Reduce> %v : f32 -> f32"
+    - '%0 = spirv.GroupNonUniformFAdd "Subgroup" "Reduce" %v : f32'
+    - "%0 = spirv.GroupNonUniformFAdd <Subgroup> <Reduce> %v : f32 -> f32"

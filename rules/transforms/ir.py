@@ -1,17 +1,19 @@
 """What the transforms share: shaped types, dictionaries, aliases, and ops with a function type."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from rules.engine.patterns import Holes, pattern, skip_term
-from rules.engine.text import Edit, name_pattern, skip_space, splice
+from rules.engine.patterns import Holes, fill, pattern, skip_term
+from rules.engine.text import Edit, name_pattern, op_end, skip_space, splice
 from rules.tokens import skip_brackets, split_list
 
 _SHAPED = re.compile(r"(\w+)<\s*((?:(?:\d{1,18}|\?|\*|\[\d+\])\s*x\s*)*+)(.*)>", re.DOTALL)
 _ALIAS = re.compile(r"(?<!\S)([#!][\w$.-]++)\s*=\s*(?:type\s+)?")
 _RESULTS = re.compile(r"(%[\w$.-]++(?::\d+)?(?:,\s*%[\w$.-]++)*+)\s*=\s*\Z")
+_CONSTANT = re.compile(r'(%[\w$.-]++)\s*=\s*"?(?:tosa\.const(?:_shape)?|arith\.constant)\b"?|\.func\b')
 _OPERANDS = re.compile(r"(?:%[\w$.#-]++(?:\s*,\s*)?)*+")
 
 
@@ -52,6 +54,14 @@ def listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
 
+def dense(values: Sequence[object], element: str = "i64") -> str:
+    return f"dense<{f'[{listed(values)}]' if values else ''}> : tensor<{len(values)}x{element}>"
+
+
+def array(values: Sequence[object], element: str = "i64") -> str:
+    return f"array<{element}: {listed(values)}>" if values else f"array<{element}>"
+
+
 def dictionary(body: str) -> dict[str, str]:
     """The entries of `a = 1, b`. A unit attribute has an empty value."""
     pairs = (item.partition("=") for item in split_list(body))
@@ -85,6 +95,27 @@ class Scope:
         return term if start is None else self._code[start : skip_term(self._code, start) or start]
 
     @cached_property
+    def _constants(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for match in _CONSTANT.finditer(self._code):
+            places.setdefault(match[1] or "", []).append(match.end())
+        return places
+
+    def constant(self, value: str, position: int) -> str | None:
+        """The `dense<...> : type` that `value` holds, if this function defines it as a constant."""
+
+        def latest(name: str) -> int:
+            places = self._constants.get(name, [])
+            return places[index - 1] if (index := bisect(places, position)) else -1
+
+        if (start := latest(value)) <= latest(""):
+            return None
+        found = next(
+            pattern("dense<$values> : ${type:term}").find(self._code[start : op_end(self._code, start)]), None
+        )
+        return found and fill("dense<$values> : $type", found[2])
+
+    @cached_property
     def _taken(self) -> set[str]:
         return set(re.findall(r"%[a-z_]+_\d+\b", self._code))
 
@@ -108,6 +139,7 @@ class Op:
     outputs: list[str]
     generic: bool = True
     regions: str = ""
+    start: int = 0
     before: list[str] = field(default_factory=list)  # New ops that it needs.
 
     def signature(self) -> str:
@@ -170,7 +202,7 @@ def _read_op(code: str, name: re.Match[str]) -> tuple[int, int, Op] | None:
     op = Op(
         name.group(), results[1] if results else "", split_list(operands), values, split_list(inputs), outputs
     )
-    op.generic, op.regions = generic, regions or ""
+    op.generic, op.regions, op.start = generic, regions or "", start
     return (results.start() if results else start), reader.position, op
 
 
@@ -184,19 +216,25 @@ def rewrite_ops(code: str, names: tuple[str, ...], change: Callable[[Op], Op | s
     heads = name_pattern(names)
 
     def edits() -> Iterator[Edit]:
-        position = 0
-        while name := heads.search(code, position):
-            position = name.end()
+        pending: list[Edit] = []
+        for name in heads.finditer(code):
+            while pending and pending[-1][0] <= name.start():
+                yield pending.pop()
             if not (found := _read_op(code, name)):
                 continue
             start, end, op = found
             if len(op.operands) != len(op.inputs) or (result := change(op)) is None:
                 continue
-            text = str(result)
-            if op.regions:
-                text = text.replace(op.regions, rewrite_ops(op.regions, names, change), 1)
-            position = end
-            yield start, end, f"\n{indentation(code, start)}".join([*op.before, text])
+            lines = f"\n{indentation(code, start)}"
+            head, _, tail = str(result).partition(op.regions) if op.regions else (str(result), "", "")
+            if not tail:
+                yield start, end, lines.join([*op.before, head])
+                continue
+            # The regions stay where they are, so that the search goes on inside them.
+            inside = code.index(op.regions, start)
+            yield start, inside, lines.join([*op.before, head])
+            pending.append((inside + len(op.regions), end, tail))
+        yield from reversed(pending)
 
     return splice(code, edits())
 

@@ -1,0 +1,134 @@
+# The attributes that configure IREE's code generation.
+
+- id: pipeline-names-of-2022
+  since: {iree: 20221101}
+  syntax:
+    <SPIRVDistribute: <SPIRVBaseDistribute
+    <SPIRVVectorize>: <SPIRVBaseVectorize>
+    <SPIRVVectorizeToCooperativeOps: <SPIRVCooperativeMatrixVectorize
+    <SPIRVVectorizeWithWorkgroupMemory: <SPIRVMatmulPromoteVectorize
+  only: forward
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<SPIRVVectorize>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<SPIRVBaseVectorize>} {}"
+
+- id: compilation-info-prefixes
+  since: {iree: 20240621}
+  syntax:
+    lowering_config = <: "lowering_config = #iree_codegen.lowering_config<"
+    translation_info = <: "translation_info = #iree_codegen.translation_info<"
+  only: forward
+  example:
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = <tile_sizes = [[8]]>, translation_info = <CPUDefault>>} {}"
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = #iree_codegen.translation_info<CPUDefault>>} {}"
+
+- id: pipeline-depth
+  since: {iree: 20240226}
+  syntax:
+    "<${p:name} pipeline_depth = ${d:int} store_stage = ${s:int}>": "<$p, {pipeline_depth = $d, store_stage = $s}>"
+    "<${p:name} pipeline_depth = ${d:int}>": "<$p, {pipeline_depth = $d, store_stage = 1}>"
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<SPIRVMatmulPromoteVectorize pipeline_depth = 2 store_stage = 0>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<SPIRVMatmulPromoteVectorize, {pipeline_depth = 2, store_stage = 0}>} {}"
+
+- id: retired-pipelines
+  since: {iree: 20240621}
+  syntax:
+    <CPUDoubleTilingPadExpert: <CPUDoubleTilingExpert
+    <CPUDoubleTilingPeelingExpert>: <CPUDoubleTilingExpert, {enable_loop_peeling}>
+    <CPUTripleTilingExpert: <CPUDoubleTilingExpert
+    <CPUTileFuseAndVectorize: <Mmt4dTilingExpert
+    <CPUAArchDoubleTilingExpert: <CPUDoubleTilingExpert
+  only: forward
+  lossy: forward
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingPadExpert>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingExpert>} {}"
+
+- id: compilation-info-sizes
+  since: {iree: 20240621}
+  when: [compilation_info]
+  forward: codegen.move_sizes_into_translation
+  summary: workgroup_size in compilation_info → in translation_info
+  example:
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize>, workgroup_size = [8, 1, 1]>} {}"
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize workgroup_size = [8, 1, 1]>>} {}"
+
+- id: translation-info-on-functions
+  since: {iree: 20240621}
+  # In the other place it is accepted and ignored.
+  when: [translation_info]
+  forward: codegen.move_translation_to_functions
+  backward: codegen.move_translation_to_exports
+  summary: translation_info on the export → on the function
+  example:
+    - |
+      hal.executable @e { hal.executable.variant @v target(<"vulkan-spirv", "vulkan-spirv-fb">) {
+      hal.executable.export @f layout(#hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>) attributes {translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize>, workgroup_size = [8 : index, 1 : index, 1 : index]}
+      builtin.module { func.func @f() { return } } } }
+    - |
+      hal.executable @e { hal.executable.variant @v target(<"vulkan-spirv", "vulkan-spirv-fb">) {
+      hal.executable.export @f layout(#hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>)
+      builtin.module { func.func @f() attributes {translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize workgroup_size = [8, 1, 1]>} { return } } } }
+
+- id: gpu-target-from-spirv
+  since: {iree: 20240621}
+  when: ["#spirv.target_env"]
+  forward: codegen.describe_spirv_target
+  lossy: forward
+  summary: a GPU description derived from spirv.target_env
+  example:
+    - 'module attributes {a.b = #hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float16], []>, #spirv.resource_limits<subgroup_size = 64>>}>} {}'
+    - 'module attributes {a.b = #hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", {iree.gpu.target = #iree_gpu.target<arch = "", features = "spirv:v1.3,cap:Shader", wgp = <compute = fp32|int32|fp16, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384>>, spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float16], []>, #spirv.resource_limits<subgroup_size = 64>>}>} {}'
+
+- id: gpu-workgroup-counts
+  since: {iree: 20240828}
+  syntax:
+    "max_workgroup_memory_bytes = ${n:int}>": "max_workgroup_memory_bytes = $n, max_workgroup_counts = [65535, 65535, 65535]>"
+  lossy: forward
+  only: forward
+  example:
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384>>} {}'
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384, max_workgroup_counts = [65535, 65535, 65535]>>} {}'
+
+- id: pipeline-keyword
+  since: {iree: 3.0.0}
+  when: [translation_info]
+  forward: codegen.add_pipeline_keyword
+  backward: codegen.drop_pipeline_keyword
+  summary: translation_info<P> → translation_info<pipeline = P>
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDefault>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<pipeline = CPUDefault>} {}"
+
+- id: ukernel-strided-dims
+  since: {iree: 3.6.0}
+  when: [strided_outer_dims]
+  forward: codegen.list_strided_dims
+  summary: strided_outer_dims → strided_dims
+  given: "%m: memref<?x?xf32>"
+  example:
+    - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_outer_dims(1)'
+    - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_dims([[0]])'
+
+- id: gpu-target-key
+  since: {iree: 3.7.0}
+  syntax: {iree.gpu.target =: iree_codegen.target_info =}
+  example:
+    - 'module attributes {a.b = #hal.executable.target<"cuda", "cuda-nvptx-fb", {iree.gpu.target = 0}>} {}'
+    - 'module attributes {a.b = #hal.executable.target<"cuda", "cuda-nvptx-fb", {iree_codegen.target_info = 0}>} {}'
+
+- id: pipeline-attributes
+  since: {iree: 3.12.0}
+  syntax:
+    pipeline = SPIRV${p:name}: "pipeline = #iree_gpu.spirv_pipeline<$p>"
+    pipeline = LLVMGPU${p:name}: "pipeline = #iree_gpu.pipeline<$p>"
+    pipeline = Mmt4dTilingExpert: "pipeline = #iree_cpu.pipeline<Mmt4dTilingExpert>"
+    pipeline = CPU${p:name}: "pipeline = #iree_cpu.pipeline<$p>"
+    pipeline = VMVXDefault: "pipeline = #iree_codegen.vmvx_pipeline"
+    pipeline = TransformDialectCodegen: "pipeline = #iree_codegen.transform_dialect_codegen"
+    pipeline = None: "pipeline = #iree_codegen.no_pipeline"
+  summary: pipeline names → pipeline attributes
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<pipeline = SPIRVBaseVectorize>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<pipeline = #iree_gpu.spirv_pipeline<BaseVectorize>>} {}"

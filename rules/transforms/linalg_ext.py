@@ -1,0 +1,144 @@
+"""IREE's LinalgExt and Encoding dialects."""
+
+import re
+
+from rules.engine.patterns import Holes, fill, rewrite
+from rules.tokens import split_list
+from rules.transforms.ir import (
+    Scope,
+    braces,
+    dictionary,
+    entries,
+    integers,
+    listed,
+    rewrite_statements,
+    shaped,
+)
+
+_ATTENTION = "iree_linalg_ext.${op:attention|online_attention} ${attrs:attrs} ins($ins) outs($outs)"
+_ENCODING = "#iree_encoding.encoding<$fields>"
+_ROLES = ("LHS", "RHS", "RESULT")
+_HINTS = ("round_dims_to", "original_type", "matmul_narrow_M", "matmul_narrow_N", "bcast_map")
+
+
+def add_dimension_map(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        indices = shaped(holes["indices"])
+        if not indices or not re.fullmatch(r"\d\d?", depth := "".join(indices.shape[-1:])):
+            return None
+        return fill(f"{head} dimension_map = {list(range(int(depth)))} {rest}", holes)
+
+    head = "iree_linalg_ext.scatter ${attrs:attrs}"
+    rest = "unique_indices($unique) ins($operands : ${updates:term}, ${indices:term})"
+    return rewrite(code, f"{head} {rest}", build)
+
+
+def add_scale(code: str) -> str:
+    scope = Scope(code)
+
+    def build(holes: Holes) -> list[str] | None:
+        types = split_list(holes["types"])
+        if len(types) != 3 or not (query := shaped(types[0])):
+            return None
+        scale = scope.fresh("scale")
+        op = f"iree_linalg_ext.attention $attrs ins($values, {scale} : $types, {query.element})"
+        return [f"{scale} = arith.constant 1.0 : {query.element}", fill(op, holes)]
+
+    return rewrite_statements(
+        code, "iree_linalg_ext.attention ${attrs:attrs} ins(${values:values} : $types)", build
+    )
+
+
+def _with_maps(holes: Holes, maps: list[str]) -> str:
+    attributes = dictionary(holes["attrs"][1:-1]) | {"indexing_maps": f"[{listed(maps)}]"}
+    return fill(_ATTENTION, holes | {"attrs": braces(attributes).strip()})
+
+
+def _maps(holes: Holes) -> list[str]:
+    return split_list(dictionary(holes["attrs"][1:-1]).get("indexing_maps", "")[1:-1])
+
+
+def add_score_region(code: str) -> str:
+    scope = Scope(code)
+
+    def build(holes: Holes) -> str | None:
+        if not (maps := _maps(holes)):
+            return None
+        if len(maps) < (holes["ins"] + holes["outs"]).count("%"):
+            maps.insert(3, f"{scope.resolve(maps[0]).partition('->')[0]}-> ()>")
+        score = scope.fresh("score")
+        return f"{_with_maps(holes, maps)} {{ ^bb0({score}: f32): iree_linalg_ext.yield {score} : f32 }} ->"
+
+    return rewrite(code, _ATTENTION + " ->", build)
+
+
+def drop_score_region(code: str) -> str:
+    def build(holes: Holes) -> str:
+        maps = _maps(holes)
+        return _with_maps(holes, maps[:3] + maps[4:])
+
+    identity = " { ^${block:name}(${score:value} : ${type:term}): iree_linalg_ext.yield $score : $type }"
+    return rewrite(code, _ATTENTION + identity, build)
+
+
+def reverse_to_generic(code: str) -> str:
+    scope = Scope(code)
+
+    def build(holes: Holes) -> str | None:
+        source, type_ = holes["source"], holes["type"]
+        if not (tensor := shaped(type_)):
+            return None
+        out, body, indices = scope.fresh("out"), [], []
+        for axis in range(len(tensor.shape)):
+            body.append(f"{(index := scope.fresh('index'))} = linalg.index {axis} : index")
+            if axis in integers(holes["axes"]):
+                position, size, mirrored = (scope.fresh(stem) for stem in ("axis", "size", "mirrored"))
+                body += [
+                    f"{position} = arith.constant {axis} : index",
+                    f"{size} = tensor.dim {source}, {position} : {type_}",
+                    f"{mirrored} = affine.apply affine_map<(i)[n] -> (n - 1 - i)>({index})[{size}]",
+                ]
+                index = mirrored
+            indices.append(index)
+        body.append(
+            f"{(element := scope.fresh('element'))} = tensor.extract {source}[{listed(indices)}] : {type_}"
+        )
+        body.append(f"linalg.yield {element} : {tensor.element}")
+        axes = listed(f"d{axis}" for axis in range(len(indices)))
+        loops = listed(['"parallel"'] * len(indices))
+        traits = f"{{indexing_maps = [affine_map<({axes}) -> ({axes})>], iterator_types = [{loops}]}}"
+        head = f"linalg.generic {traits} outs({holes['outs']}) {{\n^bb0({out}: {tensor.element}):"
+        return "\n  ".join([head, *body]) + f"\n}} -> {holes['result']}"
+
+    op = "iree_linalg_ext.reverse dimensions($axes) ins(${source:value} : $type) outs($outs) : ${result:term}"
+    return rewrite(code, op, build)
+
+
+def role_to_operand_index(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        fields = dictionary(holes["fields"])
+        # The oldest form is one word, such as MATMUL_F32F32F32_LHS. Then the role was split from it.
+        words = (
+            "_".join((fields.pop("user", ""), fields.pop("role", "")))
+            if "role" in fields
+            else holes["fields"]
+        )
+        role = next((role for role in _ROLES if re.fullmatch(rf"\w*_{role}(?:_TRANSPOSE)?", words)), None)
+        if role is None:
+            return None
+        fields.pop(words, None)
+        if types := re.findall(r"(?:B?F|I)\d+", words):
+            fields["element_types"] = f"[{listed(types).lower()}]"
+        fields = {"operand_index": str(_ROLES.index(role)), "op_type": "matmul"} | fields
+        return fill(_ENCODING, {"fields": entries(fields)})
+
+    return rewrite(code, _ENCODING, build)
+
+
+def drop_encoding_hints(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        fields = dictionary(holes["fields"])
+        kept = {name: value for name, value in fields.items() if name not in _HINTS}
+        return fill(_ENCODING, {"fields": entries(kept)}) if kept != fields else None
+
+    return rewrite(code, _ENCODING, build)
