@@ -148,3 +148,10 @@
   example:
     - "%0 = bufferization.to_memref %a : tensor<4xf32> to memref<4xf32>"
     - "%0 = bufferization.to_buffer %a : tensor<4xf32> to memref<4xf32>"
+
+- id: shard-dialect
+  since: {mlir: 22}
+  names: {mesh.mesh: shard.grid, mesh.mesh_shape: shard.grid_shape, mesh.*: shard.*, "#mesh.*": "#shard.*", "!mesh.*": "!shard.*"}
+  syntax: {mesh_axes =: grid_axes =, mesh_axis =: grid_axis =}
+  summary: mesh. → shard.
+  example: ["mesh.mesh @m(shape = 2)", "shard.grid @m(shape = 2)"]

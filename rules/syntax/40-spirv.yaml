@@ -108,3 +108,19 @@
   example:
     - '%0 = spirv.GroupNonUniformFAdd "Subgroup" "Reduce" %v : f32'
     - "%0 = spirv.GroupNonUniformFAdd <Subgroup> <Reduce> %v : f32 -> f32"
+
+- id: spirv-cooperative-matrix
+  since: {mlir: 18, iree: 20231004}
+  until: {mlir: 18, iree: 20240129}
+  when: [CooperativeMatrixNV, coop_matrix_props]
+  syntax:
+    CooperativeMatrixNV: CooperativeMatrixKHR
+    SPV_NV_cooperative_matrix: SPV_KHR_cooperative_matrix
+    cooperative_matrix_properties_nv: cooperative_matrix_properties_khr
+    "#spirv.coop_matrix_props<$fields>": "#spirv.coop_matrix_props_khr<$fields, acc_sat = false>"
+  only: forward
+  lossy: forward
+  summary: NVIDIA's cooperative matrices → Khronos's
+  example:
+    - "module attributes {a.b = #spirv.vce<v1.6, [CooperativeMatrixNV], [SPV_NV_cooperative_matrix]>} {}"
+    - "module attributes {a.b = #spirv.vce<v1.6, [CooperativeMatrixKHR], [SPV_KHR_cooperative_matrix]>} {}"

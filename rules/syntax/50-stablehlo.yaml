@@ -45,9 +45,17 @@
     - '%0 = "mhlo.rng_normal"(%a, %a, %s) : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<?xf32>'
     - '%0 = "mhlo.rng"(%a, %a, %s) {rng_distribution = #mhlo.rng_distribution<NORMAL>} : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<?xf32>'
 
+- id: mhlo-copy
+  since: {iree: 20230525}
+  # Both give their operand back when the types are the same.
+  names: {mhlo.copy: mhlo.convert}
+  only: forward
+  given: "%a: tensor<f32>"
+  example: ['%0 = "mhlo.copy"(%a) : (tensor<f32>) -> tensor<f32>', '%0 = "mhlo.convert"(%a) : (tensor<f32>) -> tensor<f32>']
+
 - id: mhlo
   since: {iree: 20230525}
-  syntax: {"#mhlo.rng_distribution<${v:name}>": "#stablehlo<rng_distribution $v>"}
+  syntax: {"#stablehlo.rng_distribution<${v:name}>": "#stablehlo<rng_distribution $v>"}
   names: {mhlo.*: stablehlo.*, "#mhlo.*": "#stablehlo.*", "!mhlo.*": "!stablehlo.*", "#mhlo": "#stablehlo"}
   only: forward
   summary: mhlo. → stablehlo.
@@ -94,7 +102,8 @@
     - '%0 = "stablehlo.transpose"(%a) {permutation = array<i64: 1, 0>} : (tensor<2x3xf32>) -> tensor<3x2xf32>'
 
 - id: stablehlo-more-arrays
-  since: {iree: 20240226}
+  since: {iree: 20240129}
+  until: {iree: 20240226}
   when: [hlo.]
   forward: attributes.dense_to_array
   backward: attributes.array_to_dense

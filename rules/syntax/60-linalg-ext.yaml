@@ -83,6 +83,19 @@
     - "func.func private @f(tensor<4x4xf32, #iree_encoding.encoding<MATMUL_I8I8I32_RHS>>)"
     - "func.func private @f(tensor<4x4xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [i8, i8, i32]>>)"
 
+- id: unset-encoding-dimensions
+  since: {iree: 20241104}
+  when: [iree_encoding.unset_encoding]
+  forward: linalg_ext.add_result_dimensions
+  summary: iree_encoding.unset_encoding → with its result's dynamic sizes
+  given: "%a: tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>>"
+  example:
+    - "%0 = iree_encoding.unset_encoding %a : tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>> -> tensor<?xf32>"
+    - |
+      %axis_2 = arith.constant 0 : index
+      %size_1 = tensor.dim %a, %axis_2 : tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>>
+      %0 = iree_encoding.unset_encoding %a : tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>> -> tensor<?xf32>{%size_1}
+
 - id: encoding-padding-hints
   since: {iree: 3.4.0}
   when: ["#iree_encoding.encoding"]
@@ -114,7 +127,7 @@
 - id: linalg-ext-pack
   since: {iree: 3.11.0}
   syntax:
-    "iree_linalg_ext.${op:pack|unpack} $operands : (${from:term} ${to:term}) -> ${result:term}": "linalg.$op $operands : $from -> $to"
+    "iree_linalg_ext.${op:pack|unpack} ${a:attrs} $operands : (${from:term} ${to:term}) -> ${result:term}": "linalg.$op $operands $a : $from -> $to"
   only: forward
   given: "%a: tensor<4xf32>, %b: tensor<2x2xf32>"
   example:
@@ -130,7 +143,7 @@
     - "%0 = iree_linalg_ext.map_store %a into %a { ^bb0(%i: index): iree_linalg_ext.yield %i, %t : index, i1 } : tensor<4xf32> into tensor<4xf32> -> tensor<4xf32>"
 
 - id: sort-inputs
-  since: {iree: 3.13.0}
+  since: {iree: 3.14.0}
   syntax:
     "iree_linalg_ext.sort ${a:attrs} dimension(${d:int}) outs($operands)": "iree_linalg_ext.sort $a dimension($d) ins($operands) outs($operands)"
   given: "%a: tensor<4xi32>"

@@ -39,6 +39,14 @@
   given: "%n: index"
   example: ["%0:3 = flow.dispatch.default_workgroup_count %n", "%0:3 = flow.dispatch.workgroup_count_from_dag_root %n"]
 
+- id: workgroup-count-from-root
+  since: {iree: 20230524}
+  names: {flow.dispatch.workgroup_count_from_dag_root: flow.dispatch.workgroup_count_from_slice}
+  only: backward
+  lossy: backward
+  given: "%n: index"
+  example: ["%0:3 = flow.dispatch.workgroup_count_from_dag_root %n", "%0:3 = flow.dispatch.workgroup_count_from_slice %n"]
+
 - id: workgroup-count-of-encodings
   since: {iree: 20230524}
   names: {flow.dispatch.workgroup_count_from_set_encoding_op: flow.dispatch.workgroup_count_from_dag_root}
@@ -56,7 +64,7 @@
   example: ['flow.tensor.trace {key = "a"} %a : tensor<4xf32>', 'flow.tensor.trace "a" = [%a : tensor<4xf32>]']
 
 - id: inlining-policy
-  since: {iree: 20240226}
+  since: {iree: 20240129}
   within: [util.global]
   syntax: {"{noinline}": "{inlining_policy = #util.inline.never}"}
   example:
@@ -94,6 +102,16 @@
   example:
     - "%0 = flow.tensor.constant dense<7> : tensor<2xi32> -> tensor<?xi32>"
     - "%0 = flow.tensor.dynamic_constant dense<7> : tensor<2xi32> -> tensor<?xi32>"
+
+- id: static-slice-sizes
+  since: {iree: 20240410}
+  when: [flow.dispatch.tensor.]
+  forward: flow.static_slice_sizes
+  summary: slice sizes as values → as the numbers in the tensor's type
+  given: "%t: tensor<2xf32>, %d: !flow.dispatch.tensor<writeonly:tensor<8xf32>>, %n: index"
+  example:
+    - "flow.dispatch.tensor.store %t, %d, offsets = [0], sizes = [%n], strides = [1] : tensor<2xf32> -> !flow.dispatch.tensor<writeonly:tensor<8xf32>>"
+    - "flow.dispatch.tensor.store %t, %d, offsets = [0], sizes = [2], strides = [1] : tensor<2xf32> -> !flow.dispatch.tensor<writeonly:tensor<8xf32>>"
 
 - id: tensor-ext
   since: {iree: 3.4.0}

@@ -1,5 +1,14 @@
 # The attributes that configure IREE's code generation.
 
+- id: workload-per-workgroup
+  since: {iree: 20221101}
+  syntax: {"#iree_codegen.translation_info<${p:name} workload_per_wg = [$sizes]": "#iree_codegen.translation_info<$p"}
+  lossy: forward
+  summary: workload_per_wg dropped
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDefault workload_per_wg = [4, 4]>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDefault>} {}"
+
 - id: pipeline-names-of-2022
   since: {iree: 20221101}
   syntax:
@@ -12,8 +21,17 @@
     - "module attributes {a.b = #iree_codegen.translation_info<SPIRVVectorize>} {}"
     - "module attributes {a.b = #iree_codegen.translation_info<SPIRVBaseVectorize>} {}"
 
+- id: tile-interchange
+  since: {iree: 20231004}
+  when: [tile_interchange]
+  forward: codegen.interchange_per_level
+  summary: tile_interchange → an interchange in each tiling level
+  example:
+    - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [[4, 8], [1, 1]], tile_interchange = [[1, 0], []]>} {}"
+    - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [{sizes = [4, 8], interchange = [1, 0]}, [1, 1]]>} {}"
+
 - id: compilation-info-prefixes
-  since: {iree: 20240621}
+  since: {iree: 20240724}
   syntax:
     lowering_config = <: "lowering_config = #iree_codegen.lowering_config<"
     translation_info = <: "translation_info = #iree_codegen.translation_info<"
@@ -49,6 +67,7 @@
   since: {iree: 20240621}
   when: [compilation_info]
   forward: codegen.move_sizes_into_translation
+  backward: codegen.move_sizes_out_of_translation
   summary: workgroup_size in compilation_info → in translation_info
   example:
     - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize>, workgroup_size = [8, 1, 1]>} {}"
@@ -81,6 +100,14 @@
     - 'module attributes {a.b = #hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float16], []>, #spirv.resource_limits<subgroup_size = 64>>}>} {}'
     - 'module attributes {a.b = #hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", {iree.gpu.target = #iree_gpu.target<arch = "", features = "spirv:v1.3,cap:Shader", wgp = <compute = fp32|int32|fp16, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384>>, spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Float16], []>, #spirv.resource_limits<subgroup_size = 64>>}>} {}'
 
+- id: gpu-without-workgroup-counts
+  since: {iree: 20240828}
+  syntax: {"max_workgroup_memory_bytes = $n>": "max_workgroup_memory_bytes = ${n:int}, max_workgroup_counts = $later>"}
+  lossy: backward
+  example:
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384>>} {}'
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384, max_workgroup_counts = [65535, 65535, 65535]>>} {}'
+
 - id: gpu-workgroup-counts
   since: {iree: 20240828}
   syntax:
@@ -100,6 +127,13 @@
   example:
     - "module attributes {a.b = #iree_codegen.translation_info<CPUDefault>} {}"
     - "module attributes {a.b = #iree_codegen.translation_info<pipeline = CPUDefault>} {}"
+
+- id: rdna3-intrinsics
+  since: {iree: 3.3.0}
+  syntax: {"<WMMA_${result:F32|F16|BF16|I32}_16x16x16_${input:name}>": "<WMMAR3_${result}_16x16x16_$input>"}
+  example:
+    - "module attributes {a.b = #iree_gpu.mma_layout<WMMA_F32_16x16x16_F16>} {}"
+    - "module attributes {a.b = #iree_gpu.mma_layout<WMMAR3_F32_16x16x16_F16>} {}"
 
 - id: ukernel-strided-dims
   since: {iree: 3.6.0}

@@ -7,6 +7,16 @@
     - "module attributes {a.b = #hal.executable.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>} {}"
     - "module attributes {a.b = #hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>} {}"
 
+- id: export-attributes-keyword
+  since: {iree: 20220701}
+  within: [hal.executable.export]
+  syntax:
+    ") { ${key:translation_info|workgroup_size} =": ") attributes {$key ="
+  only: forward
+  example:
+    - 'hal.executable @e { hal.executable.variant @v, target = <"vmvx", "vmvx-bytecode-fb"> { hal.executable.export @f layout(#hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>) {workgroup_size = [1 : index, 1 : index, 1 : index]} } }'
+    - 'hal.executable @e { hal.executable.variant @v, target = <"vmvx", "vmvx-bytecode-fb"> { hal.executable.export @f layout(#hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>) attributes {workgroup_size = [1 : index, 1 : index, 1 : index]} } }'
+
 - id: subspan-alignment-first
   since: {iree: 20230120}
   within: [hal.interface.binding.subspan]
@@ -37,16 +47,8 @@
     - 'module attributes {a.b = #hal.device.target<"vmvx", {executable_targets = [#hal.executable.target<"vmvx", "vmvx-bytecode-fb">]}>} {}'
     - 'module attributes {a.b = #hal.device.target<"vmvx", [#hal.executable.target<"vmvx", "vmvx-bytecode-fb">]>} {}'
 
-- id: device-type
-  since: {iree: 20240828}
-  syntax: {"#hal.device.target<$fields>": "#hal.device.target<$fields> : !hal.device"}
-  only: backward
-  example:
-    - 'module attributes {a.b = #hal.device.target<"vulkan">} {}'
-    - 'module attributes {a.b = #hal.device.target<"vulkan"> : !hal.device} {}'
-
 - id: indirect-bindings
-  since: {iree: 20240724}
+  since: {iree: 20240828}
   syntax:
     ", ReadOnly>": ', "ReadOnly|Indirect">'
     flags(ReadOnly): flags("ReadOnly|Indirect")
@@ -151,13 +153,18 @@
   with:
     hal.command_buffer.create device($d) mode($m) categories($c): ":"
     hal.command_buffer.create device($e) mode($n) categories($k): bindings(
-  summary: affinity added to hal.command_buffer.create, for any queue
+  syntax:
+    "hal.command_buffer.create $operands :": "hal.command_buffer.create $operands affinity(${queue:value}) :"
+  summary: hal.command_buffer.create → with an affinity
   given: "%d: !hal.device"
   example:
     - "%0 = hal.command_buffer.create device(%d : !hal.device) mode(OneShot) categories(Transfer) : !hal.command_buffer"
     - |
       %any_queue_1 = arith.constant -1 : i64
       %0 = hal.command_buffer.create device(%d : !hal.device) mode(OneShot) categories(Transfer) affinity(%any_queue_1) : !hal.command_buffer
+    - |
+      %any_queue_1 = arith.constant -1 : i64
+      %0 = hal.command_buffer.create device(%d : !hal.device) mode(OneShot) categories(Transfer) : !hal.command_buffer
 
 - id: host-op-flags
   since: {iree: 3.4.0}
@@ -174,3 +181,74 @@
   summary: HAL ops → with flags("None")
   given: "%f: !hal.fence"
   example: ["%0 = hal.fence.join at([%f]) -> !hal.fence", '%0 = hal.fence.join at([%f]) flags("None") -> !hal.fence']
+
+- id: queue-flags
+  since: {iree: 3.4.0}
+  within: [hal.device.queue.*]
+  syntax: {flags(0): flags("None")}
+  given: "%d: !hal.device, %q: i64, %f: !hal.fence, %b: !hal.buffer, %n: index"
+  example:
+    - "hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%f) source(%b : !hal.buffer)[%q] target(%b : !hal.buffer)[%n] length(%n) flags(0)"
+    - 'hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%f) source(%b : !hal.buffer)[%q] target(%b : !hal.buffer)[%n] length(%n) flags("None")'
+
+- id: executable-affinity
+  since: {iree: 3.4.0}
+  when: [hal.executable.create]
+  forward: hal.add_any_affinity
+  with: {hal.executable.create device($d): target(}
+  summary: affinity added to hal.executable.create, for any queue
+  given: "%d: !hal.device"
+  example:
+    - "%0 = hal.executable.create device(%d : !hal.device) target(@e::@b) : !hal.executable"
+    - "%any_queue_1 = arith.constant -1 : i64\n%0 = hal.executable.create device(%d : !hal.device) affinity(%any_queue_1) target(@e::@b) : !hal.executable"
+
+- id: memory-type-operands
+  since: {iree: 3.6.0}
+  when: [hal.allocator., hal.device.queue.alloca, hal.buffer.assert]
+  forward: hal.memory_types_to_operands
+  summary: memory type and buffer usage as attributes → as operands
+  given: "%a: !hal.allocator, %q: i64, %n: index"
+  example:
+    - '%0 = hal.allocator.allocate<%a : !hal.allocator> affinity(%q) type(HostLocal) usage("Transfer") : !hal.buffer{%n}'
+    - |
+      %type_1 = hal.memory_type<"HostLocal"> : i32
+      %usage_2 = hal.buffer_usage<"Transfer"> : i32
+      %0 = hal.allocator.allocate<%a : !hal.allocator> affinity(%q) type(%type_1) usage(%usage_2) : !hal.buffer{%n}
+
+- id: export-storage
+  since: {iree: 20240621}
+  when: [hal.tensor.export]
+  forward: hal.alias_export_storage
+  summary: hal.tensor.export into(…) → hal.tensor.alias
+  given: "%t: tensor<4xf32>, %b: !hal.buffer"
+  example:
+    - "%0 = hal.tensor.export %t into(%b : !hal.buffer) : tensor<4xf32> -> !hal.buffer_view"
+    - |
+      %aliased_1 = hal.tensor.alias %t : tensor<4xf32> to %b : !hal.buffer
+      %0 = hal.tensor.export %aliased_1 : tensor<4xf32> -> !hal.buffer_view
+
+- id: queue-affinity
+  since: {iree: 20240828}
+  syntax:
+    "#hal.affinity.queue<*>": "#hal.device.promise<@__device_0>"
+    "#hal.affinity.queue<[$queues]>": "#hal.device.promise<@__device_0, [$queues]>"
+  only: forward
+  lossy: forward
+  example:
+    - "module attributes {a.b = #hal.affinity.queue<[4, 5]>} {}"
+    - "module attributes {a.b = #hal.device.promise<@__device_0, [4, 5]>} {}"
+
+- id: dispatch-ordinal
+  since: {iree: 3.12.0}
+  when: [hal.command_buffer.dispatch]
+  forward: hal.widen_ordinals
+  summary: the export of hal.command_buffer.dispatch as an index → as an i64
+  given: "%c: !hal.command_buffer, %e: !hal.executable, %b: !hal.buffer"
+  example:
+    - |
+      %n = arith.constant 1 : index
+      hal.command_buffer.dispatch<%c : !hal.command_buffer> target(%e : !hal.executable)[%n] workgroups([%n, %n, %n]) bindings([(%b : !hal.buffer)[%n, %n]]) flags("None")
+    - |
+      %n = arith.constant 1 : index
+      %export_1 = arith.index_cast %n : index to i64
+      hal.command_buffer.dispatch<%c : !hal.command_buffer> target(%e : !hal.executable)[%export_1] workgroups([%n, %n, %n]) bindings([(%b : !hal.buffer)[%n, %n]]) flags("None")

@@ -44,7 +44,7 @@
     - '%0 = gpu.subgroup_mma_load_matrix %m[%i, %i] leadDimension 32 transpose : memref<32x32xf16, 3> -> !gpu.mma_matrix<16x16xf16, "AOp">'
 
 - id: gpu-enum-attributes
-  since: {mlir: 24, iree: 3.13.0}
+  since: {mlir: 24, iree: 3.12.0}
   syntax: {"#gpu<dim ${d:name}>": "#gpu.dim<$d>"}
   given: ""
   example: ['%0 = "gpu.thread_id"() {dimension = #gpu<dim x>} : () -> index', '%0 = "gpu.thread_id"() {dimension = #gpu.dim<x>} : () -> index']

@@ -26,7 +26,7 @@ def _respell(code: str, ops: dict[str, str], value: str, spell: Callable[[list[i
 
 
 def dense_to_array(code: str, **ops: str) -> str:
-    return _respell(code, ops, "dense<$values> : tensor<${count:int}xi64>", array)
+    return _respell(code, ops, "dense<$values> : tensor<${shape:shape}i64>", array)
 
 
 def array_to_dense(code: str, **ops: str) -> str:

@@ -1,15 +1,17 @@
 """The attributes that configure IREE's code generation."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from rules.engine.patterns import Holes, fill, pattern, rewrite
 from rules.engine.text import Edit, name_pattern, op_end, splice, substitute, top_level
 from rules.tokens import skip_brackets, split_list
 from rules.transforms.ir import Scope, braces, dictionary, entries, integers, listed
 
-_PREFIX = "#iree_codegen.translation_info"
+_ALIAS = re.compile(r"(#[\w$.]++)\s*=\s*#iree_codegen\.translation_info<[^<>{}]*+")
 _SIZES = re.compile(r"\s*(workgroup_size|subgroup_size)\s*=\s*(\[[^][]*\]|\d+)")
 _SYMBOL = re.compile(r"\s*(?:\w+\s+)?@([\w$.]+)")
 _FEATURES = {
@@ -65,6 +67,42 @@ def move_sizes_into_translation(code: str) -> str:
         return f"#iree_codegen.compilation_info<{entries(fields)}>"
 
     return rewrite(code, "#iree_codegen.compilation_info<$fields>", build)
+
+
+def move_sizes_out_of_translation(code: str) -> str:
+    scope = Scope(code)
+
+    def build(holes: Holes) -> str | None:
+        fields = dictionary(holes["fields"])
+        translation = scope.resolve(fields.get("translation_info", ""))
+        if not (sizes := dict(_SIZES.findall(translation))):
+            return None
+        fields["translation_info"] = _SIZES.sub("", translation)
+        return f"#iree_codegen.compilation_info<{entries(fields | sizes)}>"
+
+    return _without_sizes_in_aliases(rewrite(code, "#iree_codegen.compilation_info<$fields>", build))
+
+
+def _without_sizes_in_aliases(code: str) -> str:
+    """An alias whose sizes have moved elsewhere is unused, but must still parse."""
+
+    def unused(alias: re.Match[str]) -> str:
+        return _SIZES.sub("", alias.group()) if uses[alias[1]] == 1 else alias.group()
+
+    uses = Counter(match.group() for match in re.finditer(r"#[\w$.]+", code))
+    return substitute(_ALIAS, unused, code)
+
+
+def interchange_per_level(code: str) -> str:
+    def build(holes: Holes) -> str:
+        levels = zip_longest(split_list(holes["sizes"]), split_list(holes["orders"]), fillvalue="[]")
+        spelt = (
+            f"{{sizes = {sizes}, interchange = {order}}}" if integers(order) else sizes
+            for sizes, order in levels
+        )
+        return f"tile_sizes = [{listed(spelt)}]"
+
+    return rewrite(code, "tile_sizes = [$sizes], tile_interchange = [$orders]", build)
 
 
 @dataclass(frozen=True)
@@ -123,13 +161,7 @@ def move_translation_to_exports(code: str) -> str:
                 sizes = listed(f"{size} : index" for size in integers(value))
                 export.values[name] = f"[{sizes}]" if name == "workgroup_size" else sizes
             edits += [export.edit(), function.edit()]
-    if not edits:
-        return code
-    # An alias that held the sizes is unused now, but must still parse.
-    alias = re.compile(
-        rf"(?<=\n#)[\w$.]++\s*=\s*{_PREFIX}<[^<>{{}}]*+|\A#[\w$.]++\s*=\s*{_PREFIX}<[^<>{{}}]*+"
-    )
-    return substitute(alias, lambda match: _SIZES.sub("", match.group()), splice(code, sorted(edits)))
+    return _without_sizes_in_aliases(splice(code, sorted(edits))) if edits else code
 
 
 def describe_spirv_target(code: str) -> str:

@@ -1,8 +1,12 @@
 """IREE's Util and Flow dialects."""
 
+from functools import partial
+
 from rules.engine.ir import edit_ops
 from rules.engine.patterns import Holes, fill, rewrite
 from rules.engine.text import name_pattern, substitute
+from rules.tokens import split_list
+from rules.transforms.ir import listed, shaped
 
 
 def wrap_dispatch_tensor(code: str) -> str:
@@ -19,3 +23,22 @@ def util_functions_to_func(code: str) -> str:
     )
     names = name_pattern(["util.func", "util.call", "util.return"])
     return substitute(names, lambda match: match.group().replace("util", "func"), code)
+
+
+def static_slice_sizes(code: str) -> str:
+    """A size given as a value, where the tensor's type has a number for it."""
+
+    def build(source: str, holes: Holes) -> str | None:
+        sizes, tensor = split_list(holes["sizes"]), shaped(holes["type"])
+        if not tensor or len(tensor.shape) != len(sizes):
+            return None
+        pairs = zip(sizes, tensor.shape, strict=True)
+        static = [known if size.startswith("%") and known.isdigit() else size for size, known in pairs]
+        return fill(source, holes | {"sizes": listed(static)}) if static != sizes else None
+
+    for source in (
+        "flow.dispatch.tensor.store $operands sizes = [$sizes]$strides : ${type:term}",
+        "flow.dispatch.tensor.load $operands sizes = [$sizes]$strides : $source -> ${type:term}",
+    ):
+        code = rewrite(code, source, partial(build, source))
+    return code

@@ -142,3 +142,20 @@ def drop_encoding_hints(code: str) -> str:
         return fill(_ENCODING, {"fields": entries(kept)}) if kept != fields else None
 
     return rewrite(code, _ENCODING, build)
+
+
+def add_result_dimensions(code: str) -> str:
+    scope = Scope(code)
+    source = "iree_encoding.unset_encoding ${source:value} : ${from:term} -> ${to:term}"
+
+    def build(holes: Holes) -> list[str] | None:
+        tensor = shaped(holes["to"])
+        lines, sizes = [], []
+        for axis, size in enumerate(tensor.shape if tensor else ()):
+            if size == "?":
+                sizes.append(scope.fresh("size"))
+                lines.append(f"{(position := scope.fresh('axis'))} = arith.constant {axis} : index")
+                lines.append(fill(f"{sizes[-1]} = tensor.dim $source, {position} : $from", holes))
+        return [*lines, f"{fill(source, holes)}{{{listed(sizes)}}}"] if sizes else None
+
+    return rewrite_statements(code, source + ";", build)

@@ -6,9 +6,11 @@ from itertools import groupby
 from rules.engine.commands import map_values, split_option
 from rules.engine.text import name_pattern
 from rules.model import Command
-from rules.tokens import split_list
+from rules.tokens import MAX_NESTING, split_list
 
 _OPTION = ("pass-pipeline", "p")
+_LEVELS = ("hal.executable.variant", "builtin.module", "func.func")
+_PADDING_SIZE = "iree-flow-linalg-ops-padding-size"
 
 
 def _body(pipeline: str, *anchors: str) -> str | None:
@@ -53,3 +55,44 @@ def merge_passes(command: Command, code: str, **merged: str) -> Command:
         _OPTION,
         lambda text: re.sub(r"[\w-]+", lambda match: merged.get(match.group(), match.group()), text),
     )
+
+
+def _nested(pipeline: str, parent: str, anchors: dict[str, str]) -> str:
+    def nest(item: str) -> str:
+        name = re.split(r"[({]", item, maxsplit=1)[0].strip()
+        if (body := _body(item, name)) is not None:
+            return f"{name}({_nested(body, name, anchors)})"
+        if name in anchors and parent in _LEVELS:
+            for level in reversed(_LEVELS[_LEVELS.index(parent) + 1 : _LEVELS.index(anchors[name]) + 1]):
+                item = f"{level}({item})"
+        return item
+
+    items = split_list(pipeline) if pipeline.count("(") <= MAX_NESTING else []
+    nested = list(map(nest, items))
+    return ", ".join(nested) if nested != items else pipeline
+
+
+def nest(command: Command, code: str, **anchors: str) -> Command:
+    """Move passes down to the op that they now run on. `anchors` names it for each pass."""
+    return map_values(command, _OPTION, lambda pipeline: _nested(pipeline, "", anchors))
+
+
+def match_function_ops(command: Command, code: str, function: str) -> Command:
+    """Preprocessing sees functions as `function` ops, and a pipeline for the other kind runs on nothing."""
+    return map_values(
+        command,
+        ("iree-preprocessing-pass-pipeline",),
+        lambda pipeline: re.sub(r"\b(?:func|util)\.func(?=\s*\()", function, pipeline),
+    )
+
+
+def options_to_preprocessing(command: Command, code: str) -> Command:
+    size = "".join(f"{{pad-size={size}}}" for size in command.values(_PADDING_SIZE)[-1:])
+    passes = {
+        "iree-flow-enable-conv-img2col-transform": "iree-preprocessing-convert-conv2d-to-img2col",
+        "iree-flow-enable-padding-linalg-ops": f"iree-preprocessing-pad-linalg-ops{size}",
+    }
+    enabled = [name for option, name in passes.items() if {"", "true", "1"} & set(command.values(option))]
+    command = command.without(*passes, _PADDING_SIZE)
+    pipeline = f"--iree-preprocessing-pass-pipeline=builtin.module(func.func({','.join(enabled)}))"
+    return command.plus(pipeline) if enabled else command

@@ -1,0 +1,144 @@
+# IREE's passes, as options and inside pipelines.
+
+- id: preprocessing-passes
+  since: {iree: 20230209}
+  passes:
+    iree-flow-convert-conv2d-to-img2col: iree-preprocessing-convert-conv2d-to-img2col
+    iree-flow-pad-linalg-ops: iree-preprocessing-pad-linalg-ops
+    iree-llvmgpu-lower-executable-target-pass: iree-llvmgpu-lower-executable-target
+  example: [iree-opt --iree-flow-pad-linalg-ops, iree-opt --iree-preprocessing-pad-linalg-ops]
+
+- id: preprocessing-options
+  since: {iree: 20230209}
+  for: [iree-compile]
+  forward: pipelines.options_to_preprocessing
+  summary: --iree-flow-enable-conv-img2col-transform and padding → passes in --iree-preprocessing-pass-pipeline
+  example:
+    - iree-compile --iree-flow-enable-conv-img2col-transform --iree-flow-enable-padding-linalg-ops --iree-flow-linalg-ops-padding-size=32
+    - iree-compile --iree-preprocessing-pass-pipeline=builtin.module(func.func(iree-preprocessing-convert-conv2d-to-img2col,iree-preprocessing-pad-linalg-ops{pad-size=32}))
+
+- id: global-optimization-passes
+  since: {iree: 20231113}
+  passes:
+    iree-flow-convert-1x1-filter-conv2d-to-matmul: iree-global-opt-convert-1x1-filter-conv2d-to-matmul
+    iree-flow-detach-elementwise-from-named-ops: iree-global-opt-detach-elementwise-from-named-ops
+    iree-flow-remove-zero-extent-tensors: iree-global-opt-remove-zero-extent-tensors
+    iree-flow-set-encoding: iree-global-opt-set-encoding
+  example: [iree-opt --iree-flow-remove-zero-extent-tensors, iree-opt --iree-global-opt-remove-zero-extent-tensors]
+
+- id: more-global-optimization-passes
+  since: {iree: 20231218}
+  passes:
+    iree-flow-cleanup-numeric-narrowing: iree-global-opt-cleanup-numeric-narrowing
+    iree-flow-expand-tensor-shapes: iree-global-opt-expand-tensor-shapes
+    iree-flow-infer-numeric-narrowing: iree-global-opt-infer-numeric-narrowing
+    iree-flow-optimize-numerics: iree-global-opt-optimize-numerics
+    iree-flow-raise-special-ops: iree-global-opt-raise-special-ops
+    iree-flow-strip-signedness: iree-tosa-strip-signedness
+    iree-linalg-ext-decompose-softmax: iree-codegen-decompose-softmax
+    iree-llvmcpu-lower-to-ukernels: iree-codegen-cpu-lower-to-ukernels
+  example: [iree-opt --iree-flow-raise-special-ops, iree-opt --iree-global-opt-raise-special-ops]
+
+- id: preprocessing-on-util-functions
+  since: {iree: 20240226}
+  for: [iree-compile]
+  forward: pipelines.match_function_ops
+  with: {function: util.func}
+  summary: preprocessing func.func(…) → util.func(…)
+  example:
+    - iree-compile --iree-preprocessing-pass-pipeline=builtin.module(func.func(cse))
+    - iree-compile --iree-preprocessing-pass-pipeline=builtin.module(util.func(cse))
+
+- id: preprocessing-on-plain-functions
+  since: {iree: 20240226}
+  for: [iree-compile]
+  backward: pipelines.match_function_ops
+  with: {function: func.func}
+  summary: preprocessing func.func(…) → util.func(…)
+  example:
+    - iree-compile --iree-preprocessing-pass-pipeline=builtin.module(func.func(cse))
+    - iree-compile --iree-preprocessing-pass-pipeline=builtin.module(util.func(cse))
+
+- id: passes-of-mid-2024
+  since: {iree: 20240621}
+  passes:
+    iree-codegen-hoist-redundant-vector-transfers: iree-codegen-optimize-tensor-insert-extract-slices
+    iree-flow-capture-dispatch-dynamic-dims: iree-flow-capture-dynamic-dims
+    iree-spirv-create-fast-slow-path: iree-codegen-gpu-create-fast-slow-path
+    iree-spirv-tile: iree-codegen-gpu-tile
+    iree-util-demote-*: iree-input-conversion-demote-*
+    iree-util-promote-*: iree-input-conversion-promote-*
+    iree-util-outline-constants: iree-flow-outline-constants
+  only: forward
+  example: [iree-opt --iree-spirv-tile, iree-opt --iree-codegen-gpu-tile]
+
+- id: codegen-on-functions
+  since: {iree: 20240621}
+  for: [iree-opt]
+  forward: pipelines.nest
+  with:
+    iree-codegen-llvmgpu-configuration-pipeline: builtin.module
+    iree-codegen-spirv-configuration-pipeline: builtin.module
+    iree-llvmcpu-select-lowering-strategy: builtin.module
+    iree-llvmgpu-select-lowering-strategy: builtin.module
+    iree-spirv-select-lowering-strategy-pass: builtin.module
+    iree-vmvx-select-lowering-strategy: builtin.module
+    iree-codegen-tile-and-distribute-to-workgroups: func.func
+    iree-llvmcpu-lower-executable-target: func.func
+    iree-llvmgpu-lower-executable-target: func.func
+    iree-spirv-lower-executable-target-pass: func.func
+    iree-vmvx-lower-executable-target: func.func
+  summary: codegen passes on the variant → on its module or functions
+  example:
+    - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(iree-spirv-lower-executable-target-pass)))
+    - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(builtin.module(func.func(iree-spirv-lower-executable-target-pass)))))
+
+- id: dispatch-creation-passes
+  since: {iree: 20240828}
+  passes:
+    iree-convert-bf16-to-uint16-buffers: iree-codegen-convert-bf16-to-uint16-buffers
+    iree-flow-clone-producers-into-dispatch-regions: iree-dispatch-creation-clone-producers-into-dispatch-regions
+    iree-flow-collapse-dimensions: iree-dispatch-creation-collapse-dimensions
+    iree-flow-convert-dispatch-regions-to-workgroups: iree-dispatch-creation-convert-dispatch-regions-to-workgroups
+    iree-flow-fold-unit-extent-dims: iree-dispatch-creation-fold-unit-extent-dims
+    iree-flow-form-dispatch-regions: iree-dispatch-creation-form-dispatch-regions
+    iree-flow-form-scalar-dispatches: iree-dispatch-creation-form-scalar-dispatches
+    iree-flow-fuse-multi-use-elementwise-producer: iree-dispatch-creation-fuse-multi-use-elementwise-producer
+    iree-flow-fusion-preprocessing: iree-dispatch-creation-fusion-preprocessing
+    iree-flow-sink-reshapes: iree-dispatch-creation-sink-reshapes
+    iree-flow-split-reduction-ops: iree-dispatch-creation-split-reduction-ops
+    iree-flow-tensor-pad-to-tensor-insert-slice: iree-dispatch-creation-tensor-pad-to-tensor-insert-slice
+    iree-global-opt-fuse-horizontal-contractions: iree-dispatch-creation-fuse-horizontal-contractions
+    iree-global-opt-set-encoding: iree-dispatch-creation-set-encoding
+    iree-hoist-statically-bound-allocations: iree-codegen-hoist-statically-bound-allocations
+    iree-linalg-quantized-conv-to-conv: iree-global-opt-quantized-conv-to-conv
+    iree-linalg-quantized-matmul-to-matmul: iree-global-opt-quantized-matmul-to-matmul
+  example: [iree-opt --iree-flow-collapse-dimensions, iree-opt --iree-dispatch-creation-collapse-dimensions]
+
+- id: all-executables-passes
+  since: {iree: 3.1.0}
+  for: [iree-opt]
+  passes:
+    iree-hal-translate-executables: iree-hal-translate-all-executables
+    iree-hal-link-executables: iree-hal-link-all-executables
+    iree-hal-serialize-executables: iree-hal-serialize-all-executables
+  example: [iree-opt --iree-hal-translate-executables, iree-opt --iree-hal-translate-all-executables]
+
+- id: encoding-passes
+  since: {iree: 3.1.0}
+  passes:
+    iree-codegen-cpu-materialize-device-encoding: iree-codegen-materialize-device-encoding
+    iree-codegen-gpu-materialize-device-encoding: iree-codegen-materialize-device-encoding
+    iree-codegen-cpu-materialize-host-encoding: iree-codegen-materialize-host-encoding
+    iree-codegen-gpu-materialize-host-encoding: iree-codegen-materialize-host-encoding
+  only: forward
+  example: [iree-opt --iree-codegen-cpu-materialize-host-encoding, iree-opt --iree-codegen-materialize-host-encoding]
+
+- id: convolution-passes
+  since: {iree: 3.11.0}
+  passes:
+    iree-global-opt-convert-1x1-filter-conv2d-to-matmul: iree-preprocessing-convert-1x1-filter-conv2d-to-matmul
+    iree-preprocessing-convert-conv2d-to-img2col: iree-global-opt-convert-conv2d-to-img2col
+  example:
+    - iree-opt --iree-global-opt-convert-1x1-filter-conv2d-to-matmul
+    - iree-opt --iree-preprocessing-convert-1x1-filter-conv2d-to-matmul
