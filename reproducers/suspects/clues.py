@@ -114,11 +114,13 @@ def _dialect_clue(op: str) -> Clue:
 
 def _from_failure(signature: Signature) -> Iterator[Clue]:
     if name := re.sub(_PASS_AFFIX, "", signature.failing_pass):
-        yield _clue(name, 1.5, f"the failing pass {signature.failing_pass}")
+        yield _clue(name, 1.6, f"the failing pass {signature.failing_pass}")
+        yield from _plain_words(name, 0.5)
     for depth, frame in enumerate(signature.frames):
         owner, _, function = frame.rpartition("::")
         name = owner if function in _HOOKS else function
         yield _clue(name, 2 / (1 + depth / 2), f"{frame} from the stack trace")
+        yield from _plain_words(name, 0.4 / (1 + depth))
     for op in re.findall(r"(?:['`]|op )([a-z_]+\.[\w.]+)", signature.message):
         yield from _op_clues(op, 1)
         yield _dialect_clue(op)
@@ -138,11 +140,13 @@ def _from_program(ir: str, where: Sequence[str]) -> Iterator[Clue]:
         yield from _op_clues(op, len(ops) ** -0.5)
     yield from (_dialect_clue(op) for op in ops if op.partition(".")[0] in vocabulary().frontends)
     yield from (_clue(name, 0.6, f"the type {name}") for name in unusual_types(ir))
+    backends = vocabulary().backends
     for name in where:
-        if name in vocabulary().backends:
-            yield from (_clue(word, 0.3, f"the {name} backend") for word in vocabulary().backends[name])
+        if name in backends:
+            yield from (_clue(word, 0.3, f"the {name} backend") for word in backends[name])
         else:
-            yield _clue(name.removeprefix("iree-"), 1.5, f"the pass {name}")
+            yield _clue(re.sub(_PASS_AFFIX, "", name), 1.5 / len(where), f"the pass {name}")
+            yield from _plain_words(re.sub(_PASS_AFFIX, "", name), 0.5 / len(where))
 
 
 def _from_thread(title: str, text: str) -> Iterator[Clue]:

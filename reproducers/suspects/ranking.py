@@ -20,7 +20,7 @@ REFERENCE = 100.0  # Outweighs everything else: its author says so.
 EMITTER = 4.0
 WORTH_SAYING = 0.6  # Less than this is a common word in a long diff.
 
-_FIELDS = {"title": 1.0, "paths": 0.8, "message": 0.5, "diff": 0.45, "tests": 0.35}
+_FIELDS = {"title": 1.0, "paths": 0.8, "message": 0.5, "diff": 0.45, "tests": 0.25}
 _NO_CODE = r"^(?:docs|\.github|build_tools|samples|benchmarks)/|\.(?:md|png|yml|json)$"
 
 
@@ -142,7 +142,7 @@ def _plausibility(commit: Commit, clues: Clues, is_fix: bool) -> float:
     if is_fix and re.search(
         r"\b(?:fix|revert|avoid|handle|prevent|correct|support)", commit.title, re.IGNORECASE
     ):
-        factor *= 1.25
+        factor *= 1.5
     return factor
 
 
