@@ -11,7 +11,7 @@ import msgspec
 import platformdirs
 import yaml
 
-from reproducers.model import InputError
+from reproducers.model import InputError, Status
 
 APP = "mlir-triage"
 ENVIRONMENT = {
@@ -22,6 +22,7 @@ ENVIRONMENT = {
 
 Count = Annotated[int, msgspec.Meta(gt=0)]
 Amount = Annotated[float, msgspec.Meta(gt=0)]
+Pause = Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -30,6 +31,22 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 class GitHubSettings(Section):
     api_url: str = "https://api.github.com"
+    app_id: Annotated[int, msgspec.Meta(ge=0)] = 0
+    app_key_file: str = ""
+    labels: dict[Status, str] = msgspec.field(default_factory=dict)
+    seconds_between_writes: Pause = 1
+    seconds_between_scan_posts: Pause = 8  # GitHub allows 500 new comments an hour.
+
+
+class AutomationSettings(Section):
+    repos: tuple[str, ...] = ()
+    post: bool = False
+    jobs_per_worker: Count = 2
+    jobs_per_account_hour: Count = 30
+    poll_seconds: Amount = 300
+    retry_seconds: Amount = 15
+    worker_timeout_seconds: Amount = 60
+    reduce_seconds: Amount = 600
 
 
 class LocalBuild(Section):
@@ -76,6 +93,7 @@ class Settings(Section):
         "sharkpublic.blob.core.windows.net",
     )
     github: GitHubSettings = GitHubSettings()
+    automation: AutomationSettings = AutomationSettings()
     builds: BuildSettings = BuildSettings()
     limits: LimitSettings = LimitSettings()
     report: ReportSettings = ReportSettings()

@@ -1,0 +1,1 @@
+"""GitHub: reading threads, and writing the comment."""

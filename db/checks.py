@@ -1,0 +1,43 @@
+"""What each stored verdict was made from, and whether GitHub has it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Engine, select
+
+from db.engine import upsert
+from db.schema.automation import checks
+from db.schema.results import issues
+
+
+@dataclass(frozen=True)
+class Check:
+    fingerprint: str = ""
+    device: str = ""
+    published: str = ""
+    commented: bool = False
+
+
+def load(engine: Engine, key: str) -> Check:
+    columns = (checks.c.fingerprint, checks.c.device, checks.c.published, checks.c.commented)
+    with engine.connect() as connection:
+        row = connection.execute(select(*columns).join(issues).where(issues.c.key == key)).first()
+    return Check(*row) if row else Check()
+
+
+def mark_checked(engine: Engine, key: str, fingerprint: str, device: str) -> None:
+    _set(engine, key, fingerprint=fingerprint, device=device)
+
+
+def mark_published(engine: Engine, key: str, fingerprint: str) -> None:
+    _set(engine, key, published=fingerprint)
+
+
+def mark_commented(engine: Engine, key: str) -> None:
+    _set(engine, key, commented=True)
+
+
+def _set(engine: Engine, key: str, **values: object) -> None:
+    with engine.begin() as connection:
+        if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
+            insert = upsert(connection, checks).values(issue_id=issue_id, **values)
+            connection.execute(insert.on_conflict_do_update(index_elements=["issue_id"], set_=values))
