@@ -65,7 +65,7 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
         console.print(Text.assemble((f"{label:<18}", "bold"), printable(words)))
 
     def values(mismatch: Mismatch) -> None:
-        table = Table(*map(Text, mismatch.columns), box=None, padding=(0, 2, 0, 0))
+        table = Table(*mismatch.columns, box=None, padding=(0, 2, 0, 0))
         for row in mismatch.rows:
             table.add_row(*map(Text, row))
         console.print("", table, soft_wrap=False)

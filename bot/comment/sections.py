@@ -63,9 +63,7 @@ def _loose_ends(verdict: Verdict) -> Iterator[str]:
 
 def _suspects(edge: Edge) -> str:
     def line(suspect: Suspect) -> str:
-        link = (
-            f"[{code(suspect.commit[:10])}](https://redirect.github.com/{edge.repo}/commit/{suspect.commit})"
-        )
+        link = f"[{code(suspect.commit[:10])}](https://github.com/{edge.repo}/commit/{suspect.commit})"
         bump = (
             f" LLVM {code('...'.join(end[:12] for end in suspect.llvm_range))}." if suspect.llvm_range else ""
         )

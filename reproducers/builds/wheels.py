@@ -91,6 +91,7 @@ def unpack(wheel: io.BytesIO, folder: Path) -> None:
 def _inflate(wheel: memoryview, member: zipfile.ZipInfo, folder: Path) -> Path:
     """One library is nearly all of a wheel, and ISA-L inflates it twice as fast as zipfile does."""
     from isal import isal_zlib
+    from isal.igzip_lib import IsalError
 
     path = (folder / member.filename).resolve()
     if not path.is_relative_to(folder.resolve()):
@@ -103,7 +104,7 @@ def _inflate(wheel: memoryview, member: zipfile.ZipInfo, folder: Path) -> Path:
         for offset in range(0, len(deflated), step):
             try:
                 chunk = inflater.decompress(deflated[offset : offset + step])
-            except isal_zlib.error as error:
+            except IsalError as error:
                 raise zipfile.BadZipFile(str(error)) from None
             checksum = isal_zlib.crc32(chunk, checksum)
             file.write(chunk)

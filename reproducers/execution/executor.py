@@ -59,9 +59,11 @@ class Executor:
 
     def invalidity(self) -> str:
         """spirv-val's first complaint, if it has one."""
-        for shader in spirv.shaders(self.module) if self.device else ():
+        if self.device is None:
+            return ""
+        for shader in spirv.shaders(self.module):
             job = Job(("spirv-val", "--target-env", "vulkan1.3", "shader.spv"), {"shader.spv": shader})
-            run = self.runner.run(None, job, self.device and self.device.extra)
+            run = self.runner.run(None, job, self.device.extra)
             if run.code == 1 and not run.limit:
                 return run.stderr.strip().partition("\n")[0]
         return ""

@@ -13,6 +13,7 @@ DYNAMIC_SIZE = 4  # One size for all, since dynamic sizes usually must agree.
 MAX_ELEMENTS = 1 << 26
 MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
+FLOATS = (-0.5, 1, -1, 0.5)
 
 _SHAPED = re.compile(r"tensor<((?:[\d?]+x)*)([a-z]\w*)>|!torch\.vtensor<\[([\d?, ]*)\], ?(\w+)>")
 _SCALAR = re.compile(r"index|[su]?i\d+|f\d+")
@@ -72,4 +73,6 @@ def _values(random: np.random.Generator, count: int, element: str, bound: int) -
     if "f" not in element:
         low, high = (0, 2) if element == "i1" else (1, bound)
         return random.integers(low, high, count).astype(_dtype(element))
-    return random.choice([-1, -0.5, 0.5, 1], count).astype(_dtype(element))
+    values = random.choice(FLOATS, count).astype(_dtype(element))
+    values[: len(FLOATS)] = random.permutation(FLOATS[:count])  # Both signs, however few there are.
+    return values

@@ -66,7 +66,7 @@ def differences(actual: Tensor, expected: Tensor) -> NDArray[np.bool_] | None:
     # Sums that cancel keep the error of their terms, so it is also taken relative to a typical value.
     typical = float(np.median(finite)) if finite.size else 0
     floor = max(tolerance * typical, expected.rounding) or tolerance * 1e-3
-    return ~np.isclose(got, wanted, rtol=tolerance, atol=floor, equal_nan=True)
+    return np.asarray(~np.isclose(got, wanted, rtol=tolerance, atol=floor, equal_nan=True))
 
 
 def agree(actual: Tensor, expected: Tensor) -> bool:

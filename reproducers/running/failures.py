@@ -110,4 +110,4 @@ def _signature(run: Run) -> Signature | None:
 
 def _kind(run: Run) -> Kind | None:
     signature = _signature(run)
-    return signature and signature.kind
+    return signature.kind if signature else None

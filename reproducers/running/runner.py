@@ -65,7 +65,7 @@ class Runner:
     def run(self, build: Build | None, job: Job, extra: Extra | None = None) -> Run:
         """Raises Gap when the build cannot be had, and Fault for trouble of ours."""
         extra = extra or Extra()
-        package = build and (build.runtime if job.argv[0] in RUNTIME_TOOLS else build.compiler)
+        package = (build.runtime if job.argv[0] in RUNTIME_TOOLS else build.compiler) if build else None
         key = self._key(package, job, extra)
         stored = self._runs.get(key)
         if stored and (stored.limit != "time" or stored.seconds >= (job.seconds or self.limits.seconds)):

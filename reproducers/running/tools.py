@@ -14,6 +14,7 @@ from rules.model import version_key
 INPUT = "input.mlir"
 EMPTY_MODULE = b"module {}\n"
 JIT_RUNNERS = ("mlir-cpu-runner", "mlir-runner")
+_ERROR_LINE = re.compile(r"^(?:\S.{0,200}: )?error: ", re.MULTILINE)
 _NO_TOOL = re.compile(r"^prlimit: failed to execute|error while loading shared libraries")
 
 
@@ -72,7 +73,7 @@ class Tools:
 
 def has_failed(run: Run) -> bool:
     """An unknown pass in a preprocessing pipeline prints an error and exits 0."""
-    return bool(run.code or run.limit or re.search(r"^(?:\S+ )?error: ", run.stderr, re.MULTILINE))
+    return bool(run.code or run.limit or _ERROR_LINE.search(run.stderr))
 
 
 def lacks_tool(run: Run) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reproducers.builds.model import Build, Gap
-from reproducers.execution.targets import RUNNERS, compiler_commands
+from reproducers.execution.targets import compiler_commands, makes_module
 from reproducers.model import Command, Kind, Observation, Outcome, Reproducer, Run, Stage, Translation
 from reproducers.running import failures, printed
 from reproducers.running.lab import Lab, as_written
@@ -26,7 +26,7 @@ class Trial:
 
     @property
     def kind(self) -> Kind | None:
-        return self.reproducer.symptom and self.reproducer.symptom.kind
+        return self.reproducer.symptom.kind if self.reproducer.symptom else None
 
     @property
     def stage(self) -> Stage:
@@ -35,7 +35,7 @@ class Trial:
     @property
     def executes(self) -> bool:
         """Whether the outcome is decided by running a compiled IREE module."""
-        return self.stage is Stage.RUN and self.reproducer.commands[-1].tool in RUNNERS
+        return self.stage is Stage.RUN and makes_module(compiler_commands(self.reproducer.commands)[-1])
 
     @cached_property
     def program(self) -> "Program":

@@ -55,9 +55,13 @@ class Mlir(Toolchain):
         return builds
 
     def _from_system(self, runner: Runner) -> list[Build]:
-        programs = [*Path("/usr/lib").glob("llvm*/bin/mlir-opt"), *filter(None, [shutil.which("mlir-opt")])]
+        programs = [
+            *Path("/usr/lib").glob("llvm*/bin/mlir-opt"),
+        ]
+        if on_path := shutil.which("mlir-opt"):
+            programs.append(Path(on_path))
         builds = []
-        for prefix in sorted({Path(program).resolve().parent.parent for program in programs}):
+        for prefix in sorted({program.resolve().parent.parent for program in programs}):
             package = local_package(prefix, ["bin"])
             unnamed = Build(self.name, str(prefix), "", None, package, package)
             printed = runner.run(unnamed, Job(("mlir-opt", "--version"))).stdout

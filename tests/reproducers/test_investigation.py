@@ -1,0 +1,264 @@
+"""What may and may not be claimed, on real builds."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from reproducers import verdicts
+from reproducers.builds.model import Gap, Package
+from reproducers.investigation import Plan, investigate
+from reproducers.model import (
+    Command,
+    Expectation,
+    Kind,
+    Outcome,
+    Reason,
+    Report,
+    Reproducer,
+    Stage,
+    Status,
+    Symptom,
+)
+from rules.translate import Translator
+
+OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
+CPU = Command("iree-compile", ("--iree-hal-target-backends=llvm-cpu",))
+VULKAN = Command("iree-compile", ("--iree-hal-target-backends=vulkan-spirv",))
+ON_VULKAN = Command("iree-run-module", ("--device=vulkan",))
+WRONG = Symptom(Kind.WRONG_RESULT, Stage.RUN)
+BITCAST = Symptom(
+    Kind.DIAGNOSTIC, Stage.COMPILE, "a.mlir:2:10: error: failed to legalize operation 'vector.bitcast'"
+)
+
+CONV = """func.func @head(%i: tensor<1x8x34x34xf16>, %w: tensor<3x8x3x3xf16>, %o: tensor<1x3x32x32xf16>) -> tensor<1x3x32x32xf16> {
+  %r = linalg.conv_2d_nchw_fchw {dilations = dense<1> : vector<2xi64>, strides = dense<1> : vector<2xi64>} ins(%i, %w : tensor<1x8x34x34xf16>, tensor<3x8x3x3xf16>) outs(%o : tensor<1x3x32x32xf16>) -> tensor<1x3x32x32xf16>
+  return %r : tensor<1x3x32x32xf16>
+}"""
+SQUARE = """func.func @square(%x: tensor<3xf32>) -> tensor<3xf32> {
+  %two = arith.constant dense<2.0> : tensor<3xf32>
+  %r = math.powf %x, %two : tensor<3xf32>
+  return %r : tensor<3xf32>
+}"""
+ROW_SUM = """func.func @sum(%x: tensor<2x512xf32>, %acc: tensor<2xf32>) -> tensor<2xf32> {
+  %y = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]} ins(%x : tensor<2x512xf32>) outs(%acc : tensor<2xf32>) {
+  ^bb0(%a: f32, %s: f32):
+    %n = arith.addf %a, %s : f32
+    linalg.yield %n : f32
+  } -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}"""
+
+
+@pytest.fixture
+def verdict(iree, build):
+    def run(ir, commands, symptom, on=(OLD, MIDDLE, NEW), lab=iree, version="", date=None, others=(), **more):
+        reproducer = Reproducer(ir, tuple(commands), symptom, "the test", **more)
+        candidates = (*(replace(reproducer, ir=other) for other in others), reproducer)
+        builds = tuple(build(lab.toolchain.name, each) if isinstance(each, str) else each for each in on)
+        report = Report(
+            lab.toolchain.name,
+            symptom,
+            candidates,
+            version=version,
+            date=date or datetime(2023, 5, 1, tzinfo=UTC),
+        )
+        return verdicts.of(report, investigate(lab, report, Plan(builds)))
+
+    return run
+
+
+def test_a_fixed_compile_error_with_wrong_values_is_not_closable(verdict):
+    result = verdict(CONV, [VULKAN], BITCAST)
+    assert (result.status, result.fixed, result.reached) == (Status.FIXED, (MIDDLE, NEW), Stage.RUN)
+    assert [finding.code for finding in result.findings if finding.is_problem][0] == "wrong-values"
+    assert result.findings[0].mismatch.columns == ("index", "CPU", "lavapipe")
+    assert not result.closable
+
+
+def test_running_decides_between_candidates(verdict):
+    result = verdict(CONV, [VULKAN], BITCAST, others=[SQUARE, "not IR at all"])
+    assert "conv_2d" in result.upgraded.ir
+
+
+def test_derived_ir_never_supports_fixed(verdict):
+    result = verdict(CONV, [VULKAN], BITCAST, derived=True)
+    assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.DERIVED_IR, None)
+
+
+def test_a_failure_that_ended_before_the_reported_version_is_not_the_fix(verdict):
+    result = verdict(CONV, [VULKAN], BITCAST, version=NEW)
+    assert (result.status, result.fixed) == (Status.INCONCLUSIVE, None)
+
+
+def test_another_failure_is_not_the_reported_one(verdict):
+    result = verdict(CONV, [VULKAN], replace(BITCAST, log="error: undefined symbol: exp2f"), on=[OLD, MIDDLE])
+    assert (result.status, result.reason) == (Status.INCONCLUSIVE, Reason.OTHER_FAILURE)
+
+
+def test_an_unquoted_error_is_taken_from_the_reporters_build(verdict):
+    result = verdict(CONV, [VULKAN], replace(BITCAST, log=""))
+    assert result.status is Status.FIXED
+    assert "No error is quoted" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("ir", "command", "named"),
+    [
+        (SQUARE.replace("math.powf", "math.power_tower"), CPU, "math.power_tower"),
+        (
+            SQUARE.replace(
+                "math.powf %x, %two : tensor<3xf32>",
+                '"stablehlo.gone"(%x) : (tensor<3xf32>) -> tensor<3xf32>',
+            ),
+            CPU,
+            "stablehlo.gone",
+        ),
+        (SQUARE, CPU.plus("--iree-go-much-faster"), "iree-go-much-faster"),
+        (SQUARE, VULKAN.plus("--iree-vulkan-target=abacus"), "abacus"),
+        (SQUARE, CPU.plus("--iree-preprocessing-pass-pipeline=builtin.module(no-such-pass)"), "no-such-pass"),
+    ],
+)
+def test_a_rejection_is_neither_a_crash_nor_a_pass(verdict, ir, command, named):
+    result = verdict(
+        ir, [command], Symptom(Kind.CRASH, Stage.COMPILE, "Segmentation fault"), on=[MIDDLE, NEW]
+    )
+    assert (result.status, result.reason) == (Status.INCONCLUSIVE, Reason.UNKNOWN_SYNTAX)
+    assert {seen.outcome for seen in result.timeline} == {Outcome.SKIP}
+    assert named in result.unknown_syntax
+
+
+def test_a_pipeline_that_ran_on_nothing_is_not_a_pass(verdict):
+    command = Command(
+        "iree-opt", ("--pass-pipeline=builtin.module(hal.executable(hal.executable.variant(cse)))",)
+    )
+    result = verdict(SQUARE, [command], BITCAST, on=[NEW])
+    assert result.status is Status.INCONCLUSIVE
+    assert "no hal.executable" in result.explanation
+
+
+def test_a_lossy_rewrite_that_hides_the_bug_is_no_fix(verdict, iree, tmp_path):
+    (tmp_path / "rules.yaml").write_text(
+        """
+- id: another-logarithm
+  summary: swap the op
+  lossy: true
+  since: {iree: 3.14.0}
+  names: {math.log10: math.log}
+  example: [math.log10, math.log]
+"""
+    )
+    ir = SQUARE.replace("math.powf %x, %two", "math.log10 %x")
+    lab = replace(iree, translator=Translator([tmp_path / "rules.yaml"]))
+    result = verdict(
+        ir,
+        [CPU],
+        replace(BITCAST, log="iree-lld: error: undefined symbol: log10f"),
+        on=[MIDDLE, NEW],
+        lab=lab,
+    )
+    assert [seen.outcome for seen in result.timeline] == [Outcome.FAIL, Outcome.PASS]
+    assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.LOSSY_REWRITE, None)
+
+
+def test_a_latest_build_that_cannot_be_had_is_a_named_gap(verdict, build):
+    def vanish(folder):
+        raise Gap("it was deleted")
+
+    gone = replace(build("iree", NEW), name="9.9.9", compiler=Package("gone", vanish))
+    result = verdict(CONV, [VULKAN], BITCAST, on=[MIDDLE, gone])
+    assert (result.status, result.latest, result.gaps) == (Status.REPRODUCES, MIDDLE, ("9.9.9",))
+
+
+@pytest.mark.parametrize(
+    "expectation", [Expectation(values=("1 4 16",)), Expectation(wrong_values=("-1 -4 16",)), Expectation()]
+)
+def test_wrong_values_on_vulkan(verdict, expectation):
+    result = verdict(
+        SQUARE, [VULKAN, ON_VULKAN.plus("--input=3xf32=-1,-2,4")], WRONG, expectation=expectation
+    )
+    assert (result.status, result.fixed) == (Status.FIXED, (OLD, MIDDLE))
+    assert result.timeline[0].mismatch.rows[0][-2:] == ("1", "-1")
+
+
+def test_what_the_reporter_expects_does_not_apply_to_generated_inputs(verdict):
+    result = verdict(SQUARE, [VULKAN, ON_VULKAN], WRONG, expectation=Expectation(values=("1 4 16",)))
+    assert (result.status, result.fixed) == (Status.FIXED, (OLD, MIDDLE))
+
+
+def test_lavapipe_never_shows_that_a_hardware_report_is_fixed(verdict):
+    result = verdict(SQUARE, [VULKAN, ON_VULKAN], replace(WRONG, hardware="Adreno 740"))
+    assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.HARDWARE, None)
+    assert "Not reproduced on lavapipe" in result.explanation
+
+
+def test_shaders_for_another_subgroup_size_are_not_trusted(verdict):
+    result = verdict(
+        ROW_SUM, [VULKAN.plus("--iree-vulkan-target=ampere"), ON_VULKAN], WRONG, on=[MIDDLE, NEW]
+    )
+    assert result.status is Status.INCONCLUSIVE
+    assert "subgroups of 32" in result.explanation
+
+
+def test_cuda_is_compiled_only(verdict):
+    cuda = Command("iree-compile", ("--iree-hal-target-backends=cuda",))
+    result = verdict(SQUARE, [cuda, Command("iree-run-module", ("--device=cuda",))], WRONG, on=[NEW])
+    assert (result.status, result.reached) == (Status.INCONCLUSIVE, Stage.COMPILE)
+    assert "compiled only" in result.explanation
+
+
+@pytest.mark.parametrize(("second", "status"), [("4.0", Status.NOT_REPRODUCED), ("5.0", Status.REPRODUCES)])
+def test_check_ops_are_really_checked(verdict, second, status):
+    ir = "".join(
+        f"""func.func @{name}() {{
+  %x = util.unfoldable_constant dense<[1.0, 2.0]> : tensor<2xf32>
+  %y = arith.addf %x, %x : tensor<2xf32>
+  check.expect_almost_eq_const(%y, dense<[2.0, {value}]> : tensor<2xf32>) : tensor<2xf32>
+  return
+}}
+"""
+        for name, value in (("first", "4.0"), ("second", second))
+    )
+    assert (
+        verdict(ir, [CPU, Command("iree-check-module", ("--device=local-task",))], WRONG, on=[NEW]).status
+        is status
+    )
+
+
+def test_a_mistyped_pass_is_corrected_but_a_missing_one_is_not(verdict, mlir):
+    def on_mlir(option):
+        return verdict(
+            SQUARE,
+            [Command("mlir-opt", (option,))],
+            Symptom(Kind.CRASH, Stage.COMPILE),
+            on=["17.0.6", "21.1.8"],
+            lab=mlir,
+        )
+
+    assert on_mlir("-canonicalise").status is Status.NOT_REPRODUCED
+    assert on_mlir("-convert-xyz-to-spirv").status is Status.INCONCLUSIVE
+
+
+@pytest.mark.parametrize(("expected", "status"), [("7", Status.NOT_REPRODUCED), ("8", Status.REPRODUCES)])
+def test_a_pipe_into_the_jit_runner(verdict, mlir, expected, status):
+    ir = "func.func @main() {\n  %c = arith.constant 7 : i32\n  vector.print %c : i32\n  return\n}"
+    commands = [
+        Command(
+            "mlir-opt",
+            (
+                "-convert-vector-to-llvm",
+                "-convert-arith-to-llvm",
+                "-convert-func-to-llvm",
+                "-reconcile-unrealized-casts",
+            ),
+        ),
+        Command(
+            "mlir-cpu-runner",
+            ("-e=main", "-entry-point-result=void", "-shared-libs=libmlir_c_runner_utils.so"),
+        ),
+    ]
+    result = verdict(
+        ir, commands, WRONG, on=["17.0.6", "21.1.8"], lab=mlir, expectation=Expectation(output=expected)
+    )
+    assert (result.status, result.reached) == (status, Stage.RUN)
+    assert len({seen.outcome for seen in result.timeline}) == 1
