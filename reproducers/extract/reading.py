@@ -1,0 +1,111 @@
+"""A thread as one sequence of pieces, with its links followed and its scripts and patches opened."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from reproducers.extract import cues, limits
+from reproducers.extract.blocks import Block, clean
+from reproducers.extract.links import Downloads, find_links
+from reproducers.extract.patches import added_tests
+from reproducers.extract.pieces import Piece, Role, read_block, read_post
+from reproducers.extract.programs import Shape
+from reproducers.model import BrokenLink, Fetcher, InputError, Thread
+
+
+@dataclass(frozen=True)
+class Reading:
+    thread: Thread
+    pieces: tuple[Piece, ...]
+    files: Mapping[str, bytes] = field(default_factory=dict)  # Inputs and bytecode behind links.
+    broken_links: tuple[BrokenLink, ...] = ()
+
+    def prose(self, post: int) -> str:
+        texts = (piece.text for piece in self.pieces if piece.post == post and piece.role is Role.PROSE)
+        return "\n\n".join(texts)[: limits.TEXT_CHARS]
+
+    def beside(self, index: int, step: int) -> Piece | None:
+        """The piece `step` places away, if it is in the same post."""
+        other = index + step
+        is_near = 0 <= other < len(self.pieces) and self.pieces[other].post == self.pieces[index].post
+        return self.pieces[other] if is_near else None
+
+    def lead_in(self, index: int) -> str:
+        """The sentence that introduces a piece."""
+        before = self.beside(index, -1)
+        return cues.lead_in(before.text) if before and before.role is Role.PROSE else ""
+
+    def lead_out(self, index: int) -> str:
+        """The words after a piece, if they carry on a sentence or refer back to it."""
+        after = self.beside(index, 1)
+        text = after.text.lstrip() if after and after.role is Role.PROSE else ""
+        return (
+            cues.sentence_rest(text)
+            if re.match(r"[a-z,(]|(?:This|That|It|The above)\b(?! one)", text)
+            else ""
+        )
+
+
+def read_thread(thread: Thread, fetch: Fetcher | None) -> Reading:
+    if len(thread.patch) + sum(len(post.body) for post in thread.posts) > limits.THREAD_BYTES:
+        raise InputError(f"the thread is larger than {limits.THREAD_BYTES // limits.MB} MB")
+    downloads = Downloads(fetch)
+    pieces = tuple(islice(_opened(_pieces(thread, downloads)), limits.PIECES + 1))
+    if len(pieces) > limits.PIECES:
+        raise InputError(f"the thread has more than {limits.PIECES} stretches of text, code and logs")
+    return Reading(thread, pieces, downloads.files, tuple(downloads.broken))
+
+
+def _pieces(thread: Thread, downloads: Downloads) -> Iterator[Piece]:
+    for number, post in enumerate(thread.posts):
+        if thread.path.lower().endswith(".mlir"):
+            yield Piece(Role.IR, clean(post.body), shape=Shape.PROGRAM, origin="the file")
+            continue
+        links: list[str] = []
+        for piece in read_post(post.body, number):
+            yield piece
+            if piece.role in (Role.PROSE, Role.COMMAND) or piece.text.startswith(
+                ("wget", "curl", "$ wget", "http")
+            ):
+                links += find_links(piece.text)
+        for url in links:
+            for name, text in downloads.texts(url):
+                yield from _read_document(name, clean(text), number)
+    if thread.patch:
+        yield Piece(Role.DIFF, clean(thread.patch))
+
+
+def _read_document(name: str, text: str, post: int) -> Iterator[Piece]:
+    if name.lower().endswith(".md"):
+        yield from (replace(piece, origin=name) for piece in read_post(text, post))
+    else:
+        yield from read_block(Block(text, is_code=True, language=name.rpartition(".")[2]), post, name)
+
+
+def _opened(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    scripts = 0
+    for piece in pieces:
+        if piece.role is Role.DIFF:
+            for path, test in added_tests(piece.text):
+                yield Piece(
+                    Role.IR, test, piece.post, Shape.PROGRAM, f"the test added to {path}", is_test=True
+                )
+        elif piece.role is Role.SCRIPT:
+            scripts += 1
+            yield from _script_pieces(piece) if scripts <= limits.SCRIPTS else ()
+        else:
+            yield piece
+
+
+def _script_pieces(script: Piece) -> Iterator[Piece]:
+    from reproducers.extract.scripts.reading import read_script  # It needs NumPy, which is slow to import.
+
+    findings = read_script(script.text)
+    for program in findings.programs:
+        yield from read_block(Block(textwrap.dedent(program), is_code=True), script.post, script.origin)
+    for value in findings.expected:
+        yield replace(script, role=Role.EXPECTED, text=value)
+    for line in findings.shell:
+        yield replace(script, text=line)

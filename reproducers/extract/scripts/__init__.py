@@ -1,0 +1,1 @@
+"""Python scripts, read with `ast` and never run."""
