@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import signal
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -15,6 +16,7 @@ from reproducers.running import failures
 from reproducers.running.lab import Lab
 from reproducers.running.tools import Tools, has_failed
 
+BOUNDS_CHECKS = "--vulkan_robust_buffer_access=true"
 _SUBGROUP_SIZES = re.compile(r"\bsubgroup_size(?:_choices)? = (\d+|\[[\d, ]+)")
 
 
@@ -38,11 +40,16 @@ class Program:
         if obstacle := self.calls.obstacle or executor.unfitness(partial(self._subgroup_sizes, build, form)):
             return skipped(obstacle)
         runs = self._call(executor, form.commands[-1], attempt, seconds)
+        device = executor.device.name if executor.device else "this build"
+        is_about_values = symptom is not None and symptom.kind is Kind.WRONG_RESULT
+        if is_about_values and executor.device and runs[-1].code == 128 + signal.SIGSEGV:
+            # A shader that strays outside a buffer gives garbage on a GPU, but can crash lavapipe.
+            guarded = self._call(executor, form.commands[-1].plus(BOUNDS_CHECKS), attempt, seconds)
+            if not has_failed(guarded[-1]) and self._compare(guarded, device).outcome is Outcome.FAIL:
+                runs = guarded
         if has_failed(runs[-1]):
             return failures.of_runtime(build.name, symptom, runs[-1])
-        comparison = Comparison(Outcome.PASS, "")
-        if symptom and symptom.kind is Kind.WRONG_RESULT:
-            comparison = self._compare(runs, executor.device.name if executor.device else "this build")
+        comparison = self._compare(runs, device) if is_about_values else Comparison(Outcome.PASS, "")
         return replace(
             failures.observed(build.name, comparison.outcome, comparison.detail, runs[-1], Stage.RUN),
             mismatch=comparison.mismatch,

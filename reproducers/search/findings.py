@@ -39,19 +39,19 @@ def go_further(trial: Trial, latest: Build, seen: Observation) -> Further:
 def _finding(program: Trial, ran: Observation, device: str) -> Finding:
     generated = program.program.calls.generated
     inputs = " with generated inputs" if generated else ""
-    detail = ran.detail
+    # Sizes that we chose may break a constraint that the types do not state.
+    may_be_ours = bool(generated and generated.has_chosen_sizes)
+    caveat = " The bot chose the dynamic sizes, which may not suit the program." if may_be_ours else ""
     if ran.outcome is Outcome.FAIL:
-        # Sizes that we chose may break a constraint that the types do not state.
-        is_ours = bool(generated and generated.has_chosen_sizes)
-        text = f"Its values on {device} are wrong on {ran.build}{inputs}: {detail}."
-        caveat = " The dynamic sizes were chosen by the bot, and may not suit the program." if is_ours else ""
-        return Finding("wrong-values", text + caveat, not is_ours, ran.mismatch)
+        text = f"Its values on {device} are wrong on {ran.build}{inputs}: {ran.detail}.{caveat}"
+        return Finding("wrong-values", text, not may_be_ours, ran.mismatch)
     if ran.outcome is Outcome.OTHER:
-        text = f"It fails to run on {device} on {ran.build}{inputs}: {detail}."
-        return Finding("run-fails", text, is_problem=not generated)
+        refuses_inputs = bool(generated) and "INVALID_ARGUMENT" in ran.log  # As when f64 was demoted.
+        text = f"It fails to run on {device} on {ran.build}{inputs}: {ran.detail}.{caveat}"
+        return Finding("run-fails", text, not (may_be_ours or refuses_inputs))
     if ran.reached is not Stage.RUN:
-        return Finding("not-run", f"It was not run on {device}: {detail}.")
-    return Finding("ran", f"It runs on {device}{inputs}{f' ({detail})' if detail else ''}.")
+        return Finding("not-run", f"It was not run on {device}: {ran.detail}.")
+    return Finding("ran", f"It runs on {device}{inputs}{f' ({ran.detail})' if ran.detail else ''}.")
 
 
 def _invalid_spirv(seen: Observation) -> tuple[Finding, ...]:

@@ -71,7 +71,7 @@ def verdict(iree, build):
 def test_a_fixed_compile_error_with_wrong_values_is_not_closable(verdict):
     result = verdict(CONV, [VULKAN], BITCAST)
     assert (result.status, result.fixed, result.reached) == (Status.FIXED, (MIDDLE, NEW), Stage.RUN)
-    assert [finding.code for finding in result.findings if finding.is_problem][0] == "wrong-values"
+    assert (result.findings[0].code, result.findings[0].is_problem) == ("wrong-values", True)
     assert result.findings[0].mismatch.columns == ("index", "CPU", "lavapipe")
     assert not result.closable
 
@@ -142,7 +142,7 @@ def test_a_lossy_rewrite_that_hides_the_bug_is_no_fix(verdict, iree, tmp_path):
         """
 - id: another-logarithm
   summary: swap the op
-  lossy: true
+  lossy: forward
   since: {iree: 3.14.0}
   names: {math.log10: math.log}
   example: [math.log10, math.log]
