@@ -17,7 +17,7 @@ DIRECTIONS = ("forward", "backward")
 TOOLCHAINS = ("iree", "mlir")
 _SHAPES: dict[str, type] = {
     **dict.fromkeys(("id", "summary", "only", "lossy", "given", *DIRECTIONS), str),
-    **dict.fromkeys(("since", "until", "with", *TABLES), dict),
+    **dict.fromkeys(("since", "until", "undone", "with", *TABLES), dict),
     **dict.fromkeys(("when", "within", "for", "example"), list),
 }
 _SHAPE_NAMES = {str: "text", dict: "a mapping of text to text", list: "a list of text"}
@@ -29,6 +29,7 @@ class Rule:
     path: Path
     since: Mapping[str, Version]  # The first release that takes the new spelling.
     until: Mapping[str, Version]  # The first release that no longer takes the old one.
+    undone: Mapping[str, Version]  # The first release that takes the old one again.
     tables: Mapping[str, Mapping[str, str]]  # Old to new.
     transforms: Mapping[str, str]  # By direction.
     arguments: Mapping[str, str] = field(default_factory=dict)
@@ -47,7 +48,7 @@ class Rule:
 
     def direction(self, toolchain: str, version: Version) -> str | None:
         """Which way a release needs this change made, if at all."""
-        if toolchain not in self.since:
+        if toolchain not in self.since or (toolchain in self.undone and version >= self.undone[toolchain]):
             return None
         if version < self.since[toolchain]:
             return "backward" if self.only != "forward" else None
@@ -97,6 +98,7 @@ def _rule(entry: Any, path: Path) -> Rule:
         path=path,
         since=_versions(entry, "since"),
         until=_versions(entry, "until"),
+        undone=_versions(entry, "undone"),
         tables={key: entry[key] for key in TABLES if key in entry},
         transforms={key: entry[key] for key in DIRECTIONS if key in entry},
         arguments=entry.get("with", {}),

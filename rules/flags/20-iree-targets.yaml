@@ -85,6 +85,19 @@
     - iree-compile --iree-hal-target-backends=vulkan-spirv --iree-vulkan-target-triple=valhall-unknown-android31
     - iree-compile --iree-hal-target-backends=vulkan-spirv --iree-vulkan-target-triple=valhall4
 
+- id: gpu-product-names
+  since: {iree: 20240621}
+  options:
+    iree-hal-cuda-llvm-target-arch=sm_80: iree-hal-cuda-llvm-target-arch=a100
+    iree-hal-cuda-llvm-target-arch=sm_86: iree-hal-cuda-llvm-target-arch=rtx3090
+    iree-rocm-target-chip=gfx90a: iree-rocm-target-chip=mi250
+    iree-rocm-target-chip=gfx942: iree-rocm-target-chip=mi300x
+    iree-rocm-target-chip=gfx1100: iree-rocm-target-chip=rx7900xtx
+  only: backward
+  example:
+    - iree-compile --iree-hal-target-backends=cuda --iree-hal-cuda-llvm-target-arch=sm_80
+    - iree-compile --iree-hal-target-backends=cuda --iree-hal-cuda-llvm-target-arch=a100
+
 - id: vulkan-targets-gone
   since: {iree: 20240621}
   options:
@@ -111,16 +124,15 @@
     - iree-compile --iree-hal-target-backends=cuda --iree-hal-cuda-llvm-target-arch=sm_80
     - iree-compile --iree-hal-target-backends=cuda --iree-cuda-target=sm_80
 
-- id: hip-aliases
+- id: hip-options
   since: {iree: 20240828}
-  until: {iree: 3.12.0}
+  undone: {iree: 3.11.0}
   options:
     iree-rocm-bc-dir: iree-hip-bc-dir
     iree-rocm-enable-ukernels: iree-hip-enable-ukernels
     iree-rocm-index-bits: iree-hip-index-bits
     iree-rocm-target-features: iree-hip-target-features
     iree-rocm-waves-per-eu: iree-hip-waves-per-eu
-  only: backward
   example: [iree-compile --iree-rocm-waves-per-eu=2, iree-compile --iree-hip-waves-per-eu=2]
 
 - id: target-device
@@ -169,7 +181,7 @@
     - iree-compile --iree-hal-target-backends=rocm --iree-hip-target=gfx1100
     - iree-compile --iree-hal-target-backends=rocm --iree-rocm-target=gfx1100
 
-- id: hip-aliases-gone
+- id: hip-options-gone
   since: {iree: 3.12.0}
   options:
     iree-hip-bc-dir: iree-rocm-bc-dir

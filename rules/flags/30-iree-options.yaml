@@ -85,6 +85,17 @@
     iree-opt-promote-bf16-to-f32: iree-input-promote-bf16-to-f32
   example: [iree-compile --iree-opt-demote-i64-to-i32, iree-compile --iree-input-demote-i64-to-i32]
 
+- id: demotion-in-two-places
+  since: {iree: 20230815}
+  # The StableHLO front end had its own, on by default.
+  options:
+    iree-opt-demote-f64-to-f32 iree-stablehlo-demote-f64-to-f32: iree-input-demote-f64-to-f32
+    iree-opt-demote-i64-to-i32 iree-stablehlo-demote-i64-to-i32: iree-input-demote-i64-to-i32
+  only: backward
+  example:
+    - iree-compile --iree-opt-demote-i64-to-i32=false --iree-stablehlo-demote-i64-to-i32=false
+    - iree-compile --iree-input-demote-i64-to-i32=false
+
 - id: half-precision-and-parameter-options
   since: {iree: 20240621}
   options:
@@ -116,13 +127,6 @@
   options: {"": iree-opt-level=O0}
   only: backward
   example: [iree-compile, iree-compile --iree-opt-level=O0]
-
-- id: optimization-level
-  since: {iree: 3.3.0}
-  options: {"": iree-opt-level}
-  only: backward
-  lossy: backward
-  example: [iree-compile, iree-compile --iree-opt-level=O3]
 
 - id: options-of-3.7
   since: {iree: 3.7.0}

@@ -1,12 +1,4 @@
-# Upstream dialects: arith, math, memref, bufferization, tensor, scf, gpu and llvm.
-
-- id: gpu-dimensions
-  since: {mlir: 14, iree: 20220120}
-  syntax:
-    '"gpu.${op:thread_id|block_id|block_dim|grid_dim}"() {dimension = "${d:name}"} : () -> index': gpu.$op $d
-  only: forward
-  given: ""
-  example: ['%0 = "gpu.thread_id"() {dimension = "x"} : () -> index', "%0 = gpu.thread_id x"]
+# Upstream dialects: arith, math, memref, bufferization, tensor, affine and scf.
 
 - id: math-absf
   since: {mlir: 16, iree: 20220810}
@@ -85,22 +77,6 @@
   given: "%a: f32"
   example: ["%0 = arith.maximumf %a, %a : f32", "%0 = arith.maxnumf %a, %a : f32"]
 
-- id: llvm-null
-  since: {mlir: 18, iree: 20230926}
-  syntax: {"llvm.mlir.null : !llvm.ptr": "llvm.mlir.zero : !llvm.ptr"}
-  given: ""
-  example: ["%0 = llvm.mlir.null : !llvm.ptr", "%0 = llvm.mlir.zero : !llvm.ptr"]
-
-- id: opaque-pointers
-  since: {mlir: 18, iree: 20231101}
-  when: [ptr<]
-  forward: llvm.opaque_pointers
-  summary: "!llvm.ptr<T> → !llvm.ptr"
-  given: "%n: i64"
-  example:
-    - "%p = llvm.alloca %n x f32 : (i64) -> !llvm.ptr<f32>\n%q = llvm.getelementptr %p[%n] : (!llvm.ptr<f32>, i64) -> !llvm.ptr<f32>\n%v = llvm.load %q : !llvm.ptr<f32>\nllvm.store %v, %p : !llvm.ptr<f32>"
-    - "%p = llvm.alloca %n x f32 : (i64) -> !llvm.ptr\n%q = llvm.getelementptr %p[%n] : (!llvm.ptr, i64) -> !llvm.ptr, f32\n%v = llvm.load %q : !llvm.ptr -> f32\nllvm.store %v, %p : f32, !llvm.ptr"
-
 - id: tensor-store
   since: {mlir: 18, iree: 20231113}
   when: [memref.tensor_store, materialize_in_destination]
@@ -135,12 +111,6 @@
     - "%0 = bufferization.to_memref %a : memref<4xf32, 1>\n%1 = bufferization.to_tensor %0 : memref<4xf32, 1>"
     - "%0 = bufferization.to_memref %a : tensor<4xf32> to memref<4xf32, 1>\n%1 = bufferization.to_tensor %0 : memref<4xf32, 1> to tensor<4xf32>"
 
-- id: gpu-printf-comma
-  since: {mlir: 20, iree: 3.2.0}
-  syntax: {"gpu.printf ${format:term} ${values:values}": "gpu.printf $format, $values"}
-  given: "%a: f32"
-  example: ['gpu.printf "%f" %a : f32', 'gpu.printf "%f", %a : f32']
-
 - id: to-buffer
   since: {mlir: 21, iree: 3.5.0}
   names: {bufferization.to_memref: bufferization.to_buffer}
@@ -155,3 +125,47 @@
   syntax: {mesh_axes =: grid_axes =, mesh_axis =: grid_axis =}
   summary: mesh. → shard.
   example: ["mesh.mesh @m(shape = 2)", "shard.grid @m(shape = 2)"]
+
+- id: atomic-maximumf
+  since: {mlir: 18, iree: 20230913}
+  within: [memref.atomic_rmw, affine.parallel]
+  syntax:
+    memref.atomic_rmw maxf: memref.atomic_rmw maximumf
+    memref.atomic_rmw minf: memref.atomic_rmw minimumf
+    '"maxf"': '"maximumf"'
+    '"minf"': '"minimumf"'
+  given: "%a: f32, %m: memref<f32>"
+  example:
+    - "%0 = memref.atomic_rmw maxf %a, %m[] : (f32, memref<f32>) -> f32"
+    - "%0 = memref.atomic_rmw maximumf %a, %m[] : (f32, memref<f32>) -> f32"
+
+- id: parallel-terminator
+  since: {mlir: 18, iree: 20231221}
+  when: [scf.parallel]
+  forward: scf.reduce_as_terminator
+  backward: scf.yield_as_terminator
+  summary: scf.parallel ending in scf.yield → in scf.reduce
+  given: "%i: index, %f: f32"
+  example:
+    - "%0 = scf.parallel (%j) = (%i) to (%i) step (%i) init (%f) -> f32 { scf.reduce(%f) : f32 { ^bb0(%a: f32, %b: f32): scf.reduce.return %a : f32 } scf.yield }"
+    - "%0 = scf.parallel (%j) = (%i) to (%i) step (%i) init (%f) -> f32 { scf.reduce(%f : f32) { ^bb0(%a: f32, %b: f32): scf.reduce.return %a : f32 } }"
+    - "%0 = scf.parallel (%j) = (%i) to (%i) step (%i) init (%f) -> f32 { scf.reduce(%f) : f32 { ^bb0(%a: f32, %b: f32): scf.reduce.return %a : f32 } }"
+
+- id: assume-alignment-result
+  since: {mlir: 21, iree: 3.5.0}
+  when: [memref.assume_alignment]
+  backward: upstream.alias_aligned_memref
+  summary: memref.assume_alignment → with a result
+  given: "%m: memref<4xf32>"
+  example:
+    - "memref.assume_alignment %m, 16 : memref<4xf32>\n%0 = memref.cast %m : memref<4xf32> to memref<4xf32>"
+    - "%0 = memref.assume_alignment %m, 16 : memref<4xf32>"
+
+- id: to-tensor-restrict
+  since: {mlir: 17, iree: 20230220}
+  # Before, every to_tensor was taken to be both.
+  syntax:
+    "bufferization.to_tensor $v :": "bufferization.to_tensor ${v:value} restrict ${writable:writable|} :"
+  only: backward
+  given: "%m: memref<4xf32>"
+  example: ["%0 = bufferization.to_tensor %m : memref<4xf32>", "%0 = bufferization.to_tensor %m restrict writable : memref<4xf32>"]

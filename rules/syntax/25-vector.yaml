@@ -40,3 +40,24 @@
   only: forward
   given: "%a: f32"
   example: ["%0 = vector.splat %a : vector<4xf32>", "%0 = vector.broadcast %a : f32 to vector<4xf32>"]
+
+- id: vector-dynamic-position
+  since: {mlir: 18, iree: 20230912}
+  syntax:
+    "vector.extractelement $v[$i : index] : $t": "vector.extract ${v:value}[${i:value}] : ${t:term}"
+    "vector.insertelement $e, $v[$i : index] : $t": "vector.insert ${e:value}, ${v:value}[${i:value}] : ${s:name} into ${t:term}"
+  only: backward
+  given: "%v: vector<4xf32>, %i: index"
+  example: ["%0 = vector.extractelement %v[%i : index] : vector<4xf32>", "%0 = vector.extract %v[%i] : vector<4xf32>"]
+
+- id: vector-matrix-ops
+  since: {mlir: 22, iree: 3.7.0}
+  syntax:
+    "vector.flat_transpose ${v:value} {$sizes} : ${t:term} ->": "llvm.intr.matrix.transpose $v {$sizes} : $t into"
+    "vector.matrix_multiply %": "llvm.intr.matrix.multiply %"
+  only: forward
+  lossy: forward
+  given: "%v: vector<4xf32>"
+  example:
+    - "%0 = vector.flat_transpose %v {columns = 2 : i32, rows = 2 : i32} : vector<4xf32> -> vector<4xf32>"
+    - "%0 = llvm.intr.matrix.transpose %v {columns = 2 : i32, rows = 2 : i32} : vector<4xf32> into vector<4xf32>"

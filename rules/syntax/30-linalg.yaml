@@ -66,7 +66,7 @@
   since: {mlir: 20, iree: 3.1.0}
   until: {mlir: 22, iree: 3.7.0}
   # A build from before indexing maps may accept them and multiply as if they were not there.
-  when: [matmul]
+  when: [matmul_transpose, indexing_maps]
   forward: linalg.transposed_to_maps
   backward: linalg.maps_to_transposed
   summary: linalg.matmul_transpose_a, _b → linalg.matmul with indexing maps
@@ -110,3 +110,14 @@
   example:
     - "%0 = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
     - "%0 = linalg.elementwise <exp> ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>"
+
+- id: linalg-map-output
+  since: {mlir: 22, iree: 3.9.0}
+  when: [linalg.map]
+  forward: linalg.add_map_output
+  backward: linalg.drop_map_output
+  summary: linalg.map → with a block argument for its output
+  given: "%a: tensor<4xf32>"
+  example:
+    - "%0 = linalg.map ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) (%x: f32) { linalg.yield %x : f32 }"
+    - "%0 = linalg.map ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) (%x: f32, %init_1: f32) { linalg.yield %x : f32 }"

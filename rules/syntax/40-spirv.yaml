@@ -76,6 +76,25 @@
     - "func.func private @f() attributes {spirv.entry_point_abi = #spirv.entry_point_abi<local_size = dense<[16, 1, 1]> : vector<3xi32>>}"
     - "func.func private @f() attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [16, 1, 1]>}"
 
+- id: spirv-composite-types
+  since: {mlir: 16, iree: 20220805}
+  syntax:
+    "spirv.CompositeConstruct ${v:values} : ${t:term}": "spirv.CompositeConstruct $v : ($parts) -> $t"
+  summary: spirv.CompositeConstruct → with its operands' types
+  given: "%a: f32"
+  example: ["%0 = spirv.CompositeConstruct %a, %a : vector<2xf32>", "%0 = spirv.CompositeConstruct %a, %a : (f32, f32) -> vector<2xf32>"]
+  when: [CompositeConstruct]
+  forward: spirv.add_constituent_types
+
+- id: spirv-shuffle-types
+  since: {mlir: 18, iree: 20231201}
+  syntax:
+    "spirv.VectorShuffle [$i] ${a:value} : ${s:term}, ${b:value} : ${t:term}": "spirv.VectorShuffle [$i] $a, $b : $s, $t"
+  given: "%v: vector<4xf32>"
+  example:
+    - "%0 = spirv.VectorShuffle [0 : i32, 1 : i32] %v : vector<4xf32>, %v : vector<4xf32> -> vector<2xf32>"
+    - "%0 = spirv.VectorShuffle [0 : i32, 1 : i32] %v, %v : vector<4xf32>, vector<4xf32> -> vector<2xf32>"
+
 - id: spirv-atomic-scopes
   since: {mlir: 18, iree: 20240108}
   within: [spirv.Atomic*]
@@ -111,7 +130,7 @@
 
 - id: spirv-cooperative-matrix
   since: {mlir: 18, iree: 20231004}
-  until: {mlir: 18, iree: 20240129}
+  until: {mlir: 18, iree: 20240410}
   when: [CooperativeMatrixNV, coop_matrix_props]
   syntax:
     CooperativeMatrixNV: CooperativeMatrixKHR

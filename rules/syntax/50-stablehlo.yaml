@@ -53,14 +53,22 @@
   given: "%a: tensor<f32>"
   example: ['%0 = "mhlo.copy"(%a) : (tensor<f32>) -> tensor<f32>', '%0 = "mhlo.convert"(%a) : (tensor<f32>) -> tensor<f32>']
 
+- id: mhlo-distribution
+  since: {iree: 20230525}
+  syntax: {"#mhlo.rng_distribution<${v:name}>": "#mhlo<rng_distribution $v>"}
+  only: forward
+  given: "%a: tensor<f32>, %s: tensor<1xi64>"
+  example:
+    - '%0 = "mhlo.rng"(%a, %a, %s) {rng_distribution = #mhlo.rng_distribution<NORMAL>} : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<?xf32>'
+    - '%0 = "mhlo.rng"(%a, %a, %s) {rng_distribution = #mhlo<rng_distribution NORMAL>} : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<?xf32>'
+
 - id: mhlo
   since: {iree: 20230525}
-  syntax: {"#stablehlo.rng_distribution<${v:name}>": "#stablehlo<rng_distribution $v>"}
-  names: {mhlo.*: stablehlo.*, "#mhlo.*": "#stablehlo.*", "!mhlo.*": "!stablehlo.*", "#mhlo": "#stablehlo"}
-  only: forward
+  when: [mhlo]
+  forward: stablehlo.rename_mhlo
   summary: mhlo. → stablehlo.
   given: "%a: tensor<f32>"
-  example: ["%0 = mhlo.abs %a : tensor<f32>", "%0 = stablehlo.abs %a : tensor<f32>"]
+  example: ["%0 = mhlo.abs %a {mhlo.sharding = 0} : tensor<f32>", "%0 = stablehlo.abs %a {mhlo.sharding = 0} : tensor<f32>"]
 
 - id: stablehlo-dot-general-form
   since: {iree: 20230301}
@@ -101,15 +109,28 @@
     - '%0 = "stablehlo.transpose"(%a) {permutation = dense<[1, 0]> : tensor<2xi64>} : (tensor<2x3xf32>) -> tensor<3x2xf32>'
     - '%0 = "stablehlo.transpose"(%a) {permutation = array<i64: 1, 0>} : (tensor<2x3xf32>) -> tensor<3x2xf32>'
 
-- id: stablehlo-more-arrays
+- id: stablehlo-broadcast-arrays
   since: {iree: 20240129}
-  until: {iree: 20240226}
+  until: {iree: 20240410}
   when: [hlo.]
   forward: attributes.dense_to_array
   backward: attributes.array_to_dense
   with:
     stablehlo.broadcast_in_dim: broadcast_dimensions
     stablehlo.dynamic_broadcast_in_dim: broadcast_dimensions known_expanding_dimensions known_nonexpanding_dimensions
+    chlo.broadcast_*: broadcast_dimensions
+  summary: "StableHLO lists dense<[1, 0]> → array<i64: 1, 0>"
+  given: "%a: tensor<3xf32>"
+  example:
+    - '%0 = "stablehlo.broadcast_in_dim"(%a) {broadcast_dimensions = dense<[1]> : tensor<1xi64>} : (tensor<3xf32>) -> tensor<2x3xf32>'
+    - '%0 = "stablehlo.broadcast_in_dim"(%a) {broadcast_dimensions = array<i64: 1>} : (tensor<3xf32>) -> tensor<2x3xf32>'
+
+- id: stablehlo-window-arrays
+  since: {iree: 20240410}
+  when: [stablehlo.]
+  forward: attributes.dense_to_array
+  backward: attributes.array_to_dense
+  with:
     stablehlo.convolution: window_strides lhs_dilation rhs_dilation
     stablehlo.dynamic_conv: window_strides lhs_dilation rhs_dilation
     stablehlo.gather: slice_sizes
@@ -117,9 +138,8 @@
     stablehlo.reduce: dimensions
     stablehlo.reduce_window: window_dimensions window_strides base_dilations window_dilations
     stablehlo.select_and_scatter: window_dimensions window_strides
-    chlo.broadcast_*: broadcast_dimensions
   summary: "StableHLO lists dense<[1, 0]> → array<i64: 1, 0>"
-  given: "%a: tensor<3xf32>"
+  given: "%a: tensor<3xf32>, %z: tensor<f32>"
   example:
-    - '%0 = "stablehlo.broadcast_in_dim"(%a) {broadcast_dimensions = dense<[1]> : tensor<1xi64>} : (tensor<3xf32>) -> tensor<2x3xf32>'
-    - '%0 = "stablehlo.broadcast_in_dim"(%a) {broadcast_dimensions = array<i64: 1>} : (tensor<3xf32>) -> tensor<2x3xf32>'
+    - '%0 = "stablehlo.reduce"(%a, %z) ({ ^bb0(%x: tensor<f32>, %y: tensor<f32>): stablehlo.return %x : tensor<f32> }) {dimensions = dense<[0]> : tensor<1xi64>} : (tensor<3xf32>, tensor<f32>) -> tensor<f32>'
+    - '%0 = "stablehlo.reduce"(%a, %z) ({ ^bb0(%x: tensor<f32>, %y: tensor<f32>): stablehlo.return %x : tensor<f32> }) {dimensions = array<i64: 0>} : (tensor<3xf32>, tensor<f32>) -> tensor<f32>'

@@ -84,7 +84,7 @@
     - "func.func private @f(tensor<4x4xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [i8, i8, i32]>>)"
 
 - id: unset-encoding-dimensions
-  since: {iree: 20241104}
+  since: {iree: 3.0.0}
   when: [iree_encoding.unset_encoding]
   forward: linalg_ext.add_result_dimensions
   summary: iree_encoding.unset_encoding → with its result's dynamic sizes

@@ -86,6 +86,14 @@
   only: forward
   example: ["util.initializer { util.initializer.return }", "util.initializer { util.return }"]
 
+- id: named-parameters
+  since: {iree: 20240621}
+  names: {"#stream.parameter.named": "#flow.parameter.named"}
+  only: backward
+  example:
+    - 'util.global private @g = #stream.parameter.named<"m"::"w"> : tensor<4xf32>'
+    - 'util.global private @g = #flow.parameter.named<"m"::"w"> : tensor<4xf32>'
+
 - id: immutable-loads
   since: {iree: 20240226}
   syntax: {util.global.load @: util.global.load immutable @}
@@ -104,8 +112,8 @@
     - "%0 = flow.tensor.dynamic_constant dense<7> : tensor<2xi32> -> tensor<?xi32>"
 
 - id: static-slice-sizes
-  since: {iree: 20240410}
-  when: [flow.dispatch.tensor.]
+  since: {iree: 20240129}
+  when: [flow.dispatch.tensor.store]
   forward: flow.static_slice_sizes
   summary: slice sizes as values → as the numbers in the tensor's type
   given: "%t: tensor<2xf32>, %d: !flow.dispatch.tensor<writeonly:tensor<8xf32>>, %n: index"

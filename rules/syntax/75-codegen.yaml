@@ -30,14 +30,20 @@
     - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [[4, 8], [1, 1]], tile_interchange = [[1, 0], []]>} {}"
     - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [{sizes = [4, 8], interchange = [1, 0]}, [1, 1]]>} {}"
 
-- id: compilation-info-prefixes
+- id: lowering-config-prefix
   since: {iree: 20240724}
-  syntax:
-    lowering_config = <: "lowering_config = #iree_codegen.lowering_config<"
-    translation_info = <: "translation_info = #iree_codegen.translation_info<"
+  syntax: {lowering_config = <: "lowering_config = #iree_codegen.lowering_config<"}
   only: forward
   example:
     - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = <tile_sizes = [[8]]>, translation_info = <CPUDefault>>} {}"
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = <CPUDefault>>} {}"
+
+- id: translation-info-prefix
+  since: {iree: 20241104}
+  syntax: {translation_info = <: "translation_info = #iree_codegen.translation_info<"}
+  only: forward
+  example:
+    - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = <CPUDefault>>} {}"
     - "module attributes {a.b = #iree_codegen.compilation_info<lowering_config = #iree_codegen.lowering_config<tile_sizes = [[8]]>, translation_info = #iree_codegen.translation_info<CPUDefault>>} {}"
 
 - id: pipeline-depth
@@ -49,10 +55,18 @@
     - "module attributes {a.b = #iree_codegen.translation_info<SPIRVMatmulPromoteVectorize pipeline_depth = 2 store_stage = 0>} {}"
     - "module attributes {a.b = #iree_codegen.translation_info<SPIRVMatmulPromoteVectorize, {pipeline_depth = 2, store_stage = 0}>} {}"
 
+- id: padding-pipeline
+  since: {iree: 20231218}
+  syntax: {<CPUDoubleTilingPadExpert: <CPUDoubleTilingExpert}
+  only: forward
+  lossy: forward
+  example:
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingPadExpert>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingExpert>} {}"
+
 - id: retired-pipelines
   since: {iree: 20240621}
   syntax:
-    <CPUDoubleTilingPadExpert: <CPUDoubleTilingExpert
     <CPUDoubleTilingPeelingExpert>: <CPUDoubleTilingExpert, {enable_loop_peeling}>
     <CPUTripleTilingExpert: <CPUDoubleTilingExpert
     <CPUTileFuseAndVectorize: <Mmt4dTilingExpert
@@ -60,8 +74,8 @@
   only: forward
   lossy: forward
   example:
-    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingPadExpert>} {}"
-    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingExpert>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingPeelingExpert>} {}"
+    - "module attributes {a.b = #iree_codegen.translation_info<CPUDoubleTilingExpert, {enable_loop_peeling}>} {}"
 
 - id: compilation-info-sizes
   since: {iree: 20240621}
@@ -102,7 +116,7 @@
 
 - id: gpu-without-workgroup-counts
   since: {iree: 20240828}
-  syntax: {"max_workgroup_memory_bytes = $n>": "max_workgroup_memory_bytes = ${n:int}, max_workgroup_counts = $later>"}
+  syntax: {"max_workgroup_memory_bytes = $n": "max_workgroup_memory_bytes = ${n:int}, max_workgroup_counts = [$counts]"}
   lossy: backward
   example:
     - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, dot = none, mma = [], subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384>>} {}'
@@ -144,6 +158,15 @@
   example:
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_outer_dims(1)'
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_dims([[0]])'
+
+- id: gpu-optional-features
+  since: {iree: 3.7.0}
+  when: ["#iree_gpu.target"]
+  backward: codegen.spell_out_features
+  summary: "dot = none, mma = [] → left out"
+  example:
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384, max_workgroup_counts = [9, 9, 9], dot = none, mma = []>>} {}'
+    - 'module attributes {a.b = #iree_gpu.target<arch = "", features = "", wgp = <compute = fp32, storage = b32, subgroup = none, subgroup_size_choices = [64], max_workgroup_sizes = [128, 128, 64], max_thread_count_per_workgroup = 128, max_workgroup_memory_bytes = 16384, max_workgroup_counts = [9, 9, 9]>>} {}'
 
 - id: gpu-target-key
   since: {iree: 3.7.0}

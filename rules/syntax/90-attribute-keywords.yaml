@@ -43,6 +43,15 @@
     - '%0 = gpu.subgroup_mma_load_matrix %m[%i, %i] {leadDimension = 32 : index, transpose} : memref<32x32xf16, 3> -> !gpu.mma_matrix<16x16xf16, "AOp">'
     - '%0 = gpu.subgroup_mma_load_matrix %m[%i, %i] leadDimension 32 transpose : memref<32x32xf16, 3> -> !gpu.mma_matrix<16x16xf16, "AOp">'
 
+- id: scan-keywords
+  since: {mlir: 24, iree: 3.12.0}
+  within: [vector.scan]
+  syntax: {"{inclusive = ${i:name}, reduction_dim = ${d:int} : i64}": "reduction_dim = $d, inclusive = $i"}
+  given: "%w: vector<4x4xf32>, %v: vector<4xf32>"
+  example:
+    - "%0:2 = vector.scan <add>, %w, %v {inclusive = true, reduction_dim = 0 : i64} : vector<4x4xf32>, vector<4xf32>"
+    - "%0:2 = vector.scan <add>, %w, %v reduction_dim = 0, inclusive = true : vector<4x4xf32>, vector<4xf32>"
+
 - id: gpu-enum-attributes
   since: {mlir: 24, iree: 3.12.0}
   syntax: {"#gpu<dim ${d:name}>": "#gpu.dim<$d>"}

@@ -165,13 +165,15 @@ def move_translation_to_exports(code: str) -> str:
 
 
 def describe_spirv_target(code: str) -> str:
+    if "#iree_gpu.target" in code:
+        return code
     scope = Scope(code)
 
     def build(holes: Holes) -> str | None:
         configuration = dictionary(holes["configuration"])
         environment = scope.resolve(configuration.get("spirv.target_env", ""))
         triple = re.search(r"vce<\s*(v[\d.]+),\s*\[([^][]*)\]", environment)
-        if not triple or configuration.keys() & {"iree.gpu.target", "iree_codegen.target_info"}:
+        if not triple:
             return None
         capabilities = {"Shader", *split_list(triple[2])}
         found = pattern("#spirv.resource_limits<$limits>").find(environment)
@@ -191,6 +193,15 @@ def describe_spirv_target(code: str) -> str:
         return f", {braces({'iree.gpu.target': target} | configuration).strip()}>"
 
     return rewrite(code, ", {$configuration}>", build)
+
+
+def spell_out_features(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        fields = dictionary(holes["fields"])
+        missing = {name: empty for name, empty in (("dot", "none"), ("mma", "[]")) if name not in fields}
+        return f"wgp = <{entries(fields | missing)}>" if missing else None
+
+    return rewrite(code, "wgp = <$fields>", build)
 
 
 def list_strided_dims(code: str) -> str:

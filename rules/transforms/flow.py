@@ -1,7 +1,5 @@
 """IREE's Util and Flow dialects."""
 
-from functools import partial
-
 from rules.engine.ir import edit_ops
 from rules.engine.patterns import Holes, fill, rewrite
 from rules.engine.text import name_pattern, substitute
@@ -26,9 +24,10 @@ def util_functions_to_func(code: str) -> str:
 
 
 def static_slice_sizes(code: str) -> str:
-    """A size given as a value, where the tensor's type has a number for it."""
+    """A size given as a value, where the stored tensor's type has a number for it."""
+    source = "flow.dispatch.tensor.store $operands sizes = [$sizes]$strides : ${type:term}"
 
-    def build(source: str, holes: Holes) -> str | None:
+    def build(holes: Holes) -> str | None:
         sizes, tensor = split_list(holes["sizes"]), shaped(holes["type"])
         if not tensor or len(tensor.shape) != len(sizes):
             return None
@@ -36,9 +35,4 @@ def static_slice_sizes(code: str) -> str:
         static = [known if size.startswith("%") and known.isdigit() else size for size, known in pairs]
         return fill(source, holes | {"sizes": listed(static)}) if static != sizes else None
 
-    for source in (
-        "flow.dispatch.tensor.store $operands sizes = [$sizes]$strides : ${type:term}",
-        "flow.dispatch.tensor.load $operands sizes = [$sizes]$strides : $source -> ${type:term}",
-    ):
-        code = rewrite(code, source, partial(build, source))
-    return code
+    return rewrite(code, source, build)

@@ -181,6 +181,11 @@ class _Reader:
         return [self.code[start : self.position]] if self.position > start else None
 
 
+def _results(code: str, start: int) -> re.Match[str] | None:
+    """The `%names =` before the op at `start`."""
+    return _RESULTS.search(code, max(0, start - 400), start)
+
+
 def _read_op(code: str, name: re.Match[str]) -> tuple[int, int, Op] | None:
     generic = code.startswith('"', name.end())
     reader = _Reader(code, name.end() + generic)
@@ -197,7 +202,7 @@ def _read_op(code: str, name: re.Match[str]) -> tuple[int, int, Op] | None:
     if operands is None or inputs is None or outputs is None:
         return None
     start = name.start() - generic
-    results = _RESULTS.search(code, max(0, start - 400), start)
+    results = _results(code, start)
     values = dictionary(properties) | dictionary(attributes or "")
     op = Op(
         name.group(), results[1] if results else "", split_list(operands), values, split_list(inputs), outputs
@@ -239,18 +244,20 @@ def rewrite_ops(code: str, names: tuple[str, ...], change: Callable[[Op], Op | s
     return splice(code, edits())
 
 
-def rewrite_statements(code: str, source: str, build: Callable[[Holes], list[str] | None]) -> str:
-    """Like `rewrite` for a pattern that starts an op, but `build` lists new ops and then the op itself."""
+def rewrite_statements(
+    code: str, source: str, build: Callable[[Holes], list[str] | None], *, with_results: bool = False
+) -> str:
+    """Like `rewrite` for a pattern that starts an op, but `build` lists new ops and then the op itself.
+
+    An empty list removes the op. `with_results` leaves an op alone if it names no result.
+    """
 
     def edits() -> Iterator[Edit]:
         for start, end, holes in pattern(source).find(code):
-            if lines := build(holes):
-                results = _RESULTS.search(code, max(0, start - 400), start)
+            results = _results(code, start)
+            if (results or not with_results) and (lines := build(holes)) is not None:
                 first = results.start() if results else start
-                yield (
-                    first,
-                    end,
-                    f"\n{indentation(code, first)}".join([*lines[:-1], code[first:start] + lines[-1]]),
-                )
+                lines[-1:] = [code[first:start] + line for line in lines[-1:]]
+                yield first, end, f"\n{indentation(code, first)}".join(lines)
 
     return splice(code, edits())

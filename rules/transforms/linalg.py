@@ -1,13 +1,20 @@
 """Linalg."""
 
 import re
+from functools import partial
 
 from rules.engine.ir import edit_ops
 from rules.engine.patterns import Holes, fill, rewrite
 from rules.tokens import split_list
-from rules.transforms.ir import Scope, listed, shaped
+from rules.transforms.ir import Op, Scope, listed, rewrite_ops, shaped
 
-_TRANSPOSED = {
+_MAPS = (
+    "linalg.map ins($ins) outs(${out:value} : $type) ${attrs:attrs} ($arguments)",
+    "linalg.map outs(${out:value} : $type) ${attrs:attrs} ($arguments)",
+)
+_FORMS = {
+    "matmul": ("m, n, k", "m, k", "k, n", "m, n"),
+    "batch_matmul": ("b, m, n, k", "b, m, k", "b, k, n", "b, m, n"),
     "matmul_transpose_a": ("m, n, k", "k, m", "k, n", "m, n"),
     "matmul_transpose_b": ("m, n, k", "m, k", "n, k", "m, n"),
     "batch_matmul_transpose_a": ("b, m, n, k", "b, k, m", "b, k, n", "b, m, n"),
@@ -40,7 +47,7 @@ def empty_to_init_tensor(code: str) -> str:
 
 
 def _maps(name: str) -> list[str]:
-    dimensions, *results = _TRANSPOSED[name]
+    dimensions, *results = _FORMS[name]
     return [f"affine_map<({dimensions}) -> ({result})>" for result in results]
 
 
@@ -55,18 +62,58 @@ def transposed_to_maps(code: str) -> str:
         name = holes["name"]
         return f"linalg.{name.partition('_transpose')[0]} indexing_maps = [{listed(_maps(name))}]"
 
-    return (
-        rewrite(code, f"linalg.${{name:{'|'.join(_TRANSPOSED)}}}", build) if "_transpose_" in code else code
+    return rewrite(
+        code, f"linalg.${{name:{'|'.join(name for name in _FORMS if 'transpose' in name)}}}", build
     )
 
 
 def maps_to_transposed(code: str) -> str:
     scope = Scope(code)
 
-    def build(holes: Holes) -> str | None:
-        maps = [_numbered(scope.resolve(item)) for item in split_list(holes["maps"])]
+    def name_for(maps: str) -> str | None:
+        numbered = [_numbered(scope.resolve(item)) for item in split_list(maps)]
         return next(
-            (f"linalg.{name}" for name in _TRANSPOSED if maps == list(map(_numbered, _maps(name)))), None
+            (f"linalg.{name}" for name in _FORMS if numbered == list(map(_numbered, _maps(name)))), None
         )
 
-    return rewrite(code, "linalg.${op:matmul|batch_matmul} indexing_maps = [$maps]", build)
+    def generic(op: Op) -> Op | None:
+        if (
+            "indexing_maps" not in op.attributes
+            or (name := name_for(op.attributes["indexing_maps"][1:-1])) == op.name
+        ):
+            return None
+        # With maps that no op of the time had, a name that the build rejects is better than other numbers.
+        op.name = name or f"{op.name}_with_indexing_maps"
+        del op.attributes["indexing_maps"]
+        return op
+
+    code = rewrite_ops(code, ("linalg.matmul", "linalg.batch_matmul"), generic)
+    custom = "linalg.${op:matmul|batch_matmul} indexing_maps = [$maps]"
+    return rewrite(code, custom, lambda holes: name_for(holes["maps"]))
+
+
+def add_map_output(code: str) -> str:
+    scope = Scope(code)
+
+    def build(source: str, holes: Holes) -> str | None:
+        arguments, output = split_list(holes["arguments"]), shaped(scope.resolve(holes["type"]))
+        if not output or len(arguments) != holes.get("ins", "").count("%"):
+            return None
+        return fill(
+            source, holes | {"arguments": listed([*arguments, f"{scope.fresh('init')}: {output.element}"])}
+        )
+
+    for source in _MAPS:
+        code = rewrite(code, source, partial(build, source))
+    return code
+
+
+def drop_map_output(code: str) -> str:
+    def build(source: str, holes: Holes) -> str | None:
+        arguments = split_list(holes["arguments"])
+        has_output = len(arguments) > holes.get("ins", "").count("%")
+        return fill(source, holes | {"arguments": listed(arguments[:-1])}) if has_output else None
+
+    for source in _MAPS:
+        code = rewrite(code, source, partial(build, source))
+    return code

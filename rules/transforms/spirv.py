@@ -83,6 +83,19 @@ def _element(composite: str, index: int | None) -> str | None:
     return vector.element if vector else None
 
 
+def add_constituent_types(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        count = len(split_list(holes["values"]))
+        parts = [_element(holes["type"], index) or "" for index in range(count)]
+        return (
+            fill(f"spirv.CompositeConstruct $values : ({listed(parts)}) -> $type", holes)
+            if all(parts)
+            else None
+        )
+
+    return rewrite(code, "spirv.CompositeConstruct ${values:values} : ${type:term};", build)
+
+
 def add_access_chain_type(code: str) -> str:
     scope = Scope(code)
     source = "spirv.AccessChain ${base:value}[$indices] : !spirv.ptr<$pointee, ${storage:name}>$rest"

@@ -1,9 +1,13 @@
 """MHLO and StableHLO."""
 
+import re
+
 from rules.engine.patterns import Holes, rewrite
+from rules.engine.text import substitute
 from rules.tokens import split_list
 from rules.transforms.ir import Op, braces, dense, dictionary, entries, integers, listed, rewrite_ops
 
+_MHLO = re.compile(r'mhlo(?:(?<=[#!]mhlo)\b(?![\w.]*+\s*=)|(?<![\w$.%@^#!]mhlo)(?=\.[\w.]++(?!"?\s*[=,])))')
 _STRUCTS = {
     "mhlo.dot_general": ("dot_dimension_numbers", "#mhlo.dot<"),
     "mhlo.convolution": ("dimension_numbers", "#mhlo.conv<raw "),
@@ -65,3 +69,8 @@ def generic_dot_general(code: str) -> str:
         return f'"stablehlo.dot_general"({holes["a"]}, {holes["b"]}){braces(attributes)} :'
 
     return rewrite(code, "stablehlo.dot_general ${a:value}, ${b:value}, $clauses :", build)
+
+
+def rename_mhlo(code: str) -> str:
+    """Attributes such as `mhlo.sharding` keep their names in StableHLO programs."""
+    return substitute(_MHLO, lambda match: "stablehlo", code)

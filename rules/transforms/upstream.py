@@ -175,3 +175,16 @@ def replace_element_ops(code: str) -> str:
     for op in ("vector.extractelement", "vector.insertelement"):
         code = rewrite_statements(code, op + " ${v:values}[$position] : ${type:term}", build)
     return code
+
+
+def alias_aligned_memref(code: str) -> str:
+    """The op had no result, so a cast to the same type provides the value."""
+    source = "memref.assume_alignment ${memref:value}, ${bytes:int} : ${type:term}"
+
+    def build(holes: Holes) -> list[str]:
+        return [
+            fill("memref.assume_alignment $memref, $bytes : $type", holes),
+            fill("memref.cast $memref : $type to $type", holes),
+        ]
+
+    return rewrite_statements(code, source, build, with_results=True)
