@@ -151,7 +151,7 @@ def _from_program(ir: str, where: Sequence[str]) -> Iterator[Clue]:
 
 def _from_thread(title: str, text: str) -> Iterator[Clue]:
     yield from _plain_words(title, 0.7)
-    prose = re.sub(r"(?m)^\s*#?\d+ .*", "", text)  # Stack frames count through the signature.
+    prose = re.sub(r"(?m)^[ \t]*#?\d+ .*", "", text)  # Stack frames count through the signature.
     names = re.findall(r"\b(?:[A-Z]?[a-z]+|[A-Z]{2,})(?:[A-Z][a-z]+){2,}\b", prose)
     yield from (
         _clue(name.removesuffix("Pass"), 0.5, f"{name} from the thread")

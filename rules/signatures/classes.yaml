@@ -105,7 +105,7 @@
   example: "a.mlir:4:8: error: 'spirv.GroupNonUniformFAdd' op requires at least one capability in [GroupNonUniformArithmetic] but none allowed in target environment"
 
 - name: leftover-op
-  match: should not remain after|illegal (?:op|for this phase)|op still exists|illegal operations (?:still )?(?:remain|were found)|unexpected during shape cleanup
+  match: should not remain after|illegal (?:op|for this phase)|op still exists|unexpected during shape cleanup
   stage: compile
   component: lowering
   explanation: An op survived the step that should have replaced it.
@@ -130,7 +130,7 @@
   example: "a.mlir:7:13: error: 'memref.alloca' op expected no unbounded stack allocations"
 
 - name: stack-limit
-  match: exceeded stack allocation limit
+  match: exceeded stack allocation limit|total size of stack allocation
   title: stack allocation exceeds the limit
   shared_by: program
   stage: compile
@@ -148,7 +148,7 @@
   example: "a.mlir:2:8: error: One or more operations with large vector sizes (8192 bytes) were found:"
 
 - name: distribution
-  match: failed to distribute|write affecting operations on global resources|[Ff]ailed to set (?:root|lowering) config
+  match: failed to distribute|workgroup distribution verification|write affecting operations on global resources|[Ff]ailed to set (?:root|lowering) config
   shared_by: program
   stage: compile
   component: code generation
@@ -175,7 +175,7 @@
   example: "a.mlir:9:14: error: 'spv.IAdd' op operand #0 must be 8/16/32/64-bit integer, but got 'i1'"
 
 - name: broken-ir
-  match: "does not dominate this use|using value defined outside the region|inferred input/output operand|incompatible with return type|doesn't match function result type|are cast incompatible|null operand found|requires the same \\w+(?: type)? for all"
+  match: "does not dominate this use|has invalid \\w+ access range|using value defined outside the region|inferred input/output operand|incompatible with return type|doesn't match function result type|are cast incompatible|null operand found|requires the same \\w+(?: type)? for all"
   shared_by: program
   stage: compile
   component: verifier
@@ -199,7 +199,7 @@
 
 - name: library-assertion
   source: fatal
-  match: "argument of incompatible type|on a non-existent value|isa<> used on a null|^(?:idx|[Ii]ndex|i) < |!empty\\(\\)|_M_is_engaged|has_?[vV]al|use_empty|Invalid index|out.of.range|bad_(?:optional|function)|length_error"
+  match: "^(?:0|false)$|argument of incompatible type|Invalid accessor|cannot be null|ConcreteT::verify|on a non-existent value|isa<> used on a null|^(?:idx|[Ii]ndex|i) < |!empty\\(\\)|_M_is_engaged|has_?[vV]al|use_empty|[Ii]nvalid index|out.of.range|bad_(?:optional|function)|length_error"
   shared_by: program
   stage: compile
   component: compiler

@@ -13,7 +13,8 @@ _FRAME = (
     r"#\d+ +(?:0x[\da-fA-F]+ (?:in )?)?"  # llvm-symbolizer, sanitizers, gdb
     r"|\d+ +\S{1,200} +0x[\da-f]+ "  # LLVM without its symbolizer
     r"|frame #\d+: \S{1,20} [^`\n]{1,200}`"  # lldb
-    r"|0x[\dA-F]{16}, [^,\n]{1,300}, "  # Windows
+    r"|0x[\dA-F]{16}, [^,\n]{1,300}, "  # LLVM on Windows
+    r"|(?:\[Inline Frame\] )?[\w.-]{1,80}\.(?:exe|dll)!"  # Visual Studio
     r")(.{1,1500})"
 )
 
@@ -43,16 +44,18 @@ def function_name(declaration: str) -> str:
         elif not depth:
             outside.append(piece)
     words = re.split(r" \+ | at | /", "".join(outside))[0].split()
-    name = words[-1].lstrip("*&") if words else ""
+    name = words[-1].lstrip("*&").rstrip(":") if words else ""
     return name if re.fullmatch(r"[A-Za-z_][\w:~]*", name) else ""
 
 
 def is_pass(frame: str) -> bool:
-    return frame.endswith("::runOnOperation") and not frame.startswith("mlir::detail")
+    return "::runOnOperation" in frame and not frame.startswith("mlir::detail")
 
 
 def running_pass(frames: tuple[str, ...]) -> str:
-    return next((frame.split("::")[-2] for frame in frames if is_pass(frame)), "")
+    return next(
+        (frame.partition("::runOnOperation")[0].rpartition("::")[2] for frame in frames if is_pass(frame)), ""
+    )
 
 
 def telling(frames: tuple[str, ...]) -> tuple[str, ...]:

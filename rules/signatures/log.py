@@ -26,6 +26,7 @@ class Message:
     text: str
     quoted: str = ""  # The line of the input that it points at.
     current_op: str = ""  # From the note "see current operation".
+    column: int = 0  # Of the caret in `quoted`.
     function: str = ""  # Where an assertion stands.
 
 
@@ -62,13 +63,20 @@ def read_log(text: str, exit_code: int | None) -> Log:
     crashed = crashed or any(message.source is Source.FATAL for message in messages)
     if not messages and not crashed and exit_code != 0:
         messages = list(_unmarked(lines, exit_code))
-    header = re.search(r"IR Dump After (?:[^\n]{0,200}::)?(\w+) Failed(?:(?: \(|: )([\w-]+))?", text)
-    failed_pass, failed_flag = header.groups("") if header else ("", "")
-    return Log(tuple(sorted(messages, key=is_wrapper)), crashed, frames, failed_pass, failed_flag)
+    return Log(tuple(sorted(messages, key=is_wrapper)), crashed, frames, *_failed_pass(text))
 
 
 def is_wrapper(message: Message) -> bool:
     return bool(folded(wording().wrappers).search(message.text))
+
+
+def _failed_pass(text: str) -> tuple[str, str]:
+    """The innermost: the first to dump its IR, or the last in a crash reproducer's note."""
+    if header := re.search(r"IR Dump After (?:[^\n]{0,200}::)?(\w+) Failed(?:(?: \(|: )([\w-]+))?", text):
+        return header[1], header[2] or ""
+    note = re.search(r"Pipeline failed while executing (.{1,2000})", text)
+    passes = re.findall(r"[`:](\w+)` on '", note[1]) if note else []
+    return passes[-1] if passes else "", ""
 
 
 def _is_signal(exit_code: int | None) -> bool:
@@ -86,7 +94,7 @@ def _messages(text: str, lines: list[str], is_quoted: bool) -> Iterator[Message]
         line = _shortened(whole)
         for form in present:
             found = folded(form.match).search(line) if any(word in line for word in form.words) else None
-            if found and not _is_in_ir(line[: found.start() + 1]):
+            if found and not _is_mention(line[: found.start() + 1]):
                 yield _message(form.source, found, lines, number, is_quoted)
                 break
 
@@ -97,11 +105,10 @@ def _shortened(line: str) -> str:
     return line[max(0, start) :][:MAX_LINE].rstrip()
 
 
-def _is_in_ir(before: str) -> bool:
-    """Whether a message that starts after this text is only a comment or a string in a program."""
-    return bool(re.match(r"\s*(?:%|//)", before)) or (
-        before.count('"') % 2 == 1 and bool(re.match(_IR_LINE, before))
-    )
+def _is_mention(before: str) -> bool:
+    """Whether what starts after this text is only part of a warning, or a comment or string in a program."""
+    is_in_string = before.count('"') % 2 == 1 and re.match(_IR_LINE, before)
+    return bool(is_in_string or re.search(r"^\s*(?:%|//)|\b(?:warning|remark|note): ", before))
 
 
 def _message(source: Source, found: re.Match[str], lines: list[str], number: int, is_quoted: bool) -> Message:
@@ -119,8 +126,10 @@ def _message(source: Source, found: re.Match[str], lines: list[str], number: int
         text = f"{text} {previous.strip()}"
     # Python's bindings put the location after the word "error", and pipeline errors say that word twice.
     text = re.sub(r'^(?:(?:"[^"]*"[:\d]*|unknown|loc\(.*?\)|MLIR Textual.*? error): )', "", text)
-    quoted = after[0].strip() if after and (_is_caret(after[1:2]) or re.match(_IR_LINE, after[0])) else ""
-    return Message(source, text, "" if quoted.startswith("//") else quoted, _current_op(after))
+    quoted = after[0] if after and (_is_caret(after[1:2]) or re.match(_IR_LINE, after[0])) else ""
+    current_op = _current_op(after) or text.partition("explicitly marked illegal: ")[2]
+    column = after[1].index("^") if _is_caret(after[1:2]) else 0
+    return Message(source, text, "" if quoted.startswith("// ---") else quoted, current_op, column)
 
 
 def _is_caret(lines: list[str]) -> bool:

@@ -14,18 +14,10 @@ _CONSTRUCTS = (
     (r"'([^']+)' does not refer to a registered pass", r"pass \1"),
     (r"no such option ([\w-]+)", r"pass option \1"),
     (r"(?:[Uu]nknown \w+ target|target (?:backend|device)) '([^']*)'", r"target \1"),
-    (r"unknown attribute `([\w.]+)` in dialect `(\w+)`", r"attribute #\2.\1"),
-    (r"unknown +type `([\w.]+)` in dialect `(\w+)`", r"type !\2.\1"),
-    (r"unknown (\w+) attribute: ([\w.]+)", r"attribute #\1.\2"),
-    (r'#"?(\w+)"?<"?([\w.]+).* attribute created with unregistered', r"attribute #\1.\2"),
-    (r'!"?(\w+)"?<"?([\w.]+).* type created with unregistered', r"type !\1.\2"),
-    (r"failed to parse (\w+Attr) parameter", r"attribute \1"),
-    (r"(?:custom op|operation) '([\w.$]+)'|^'([\w.$]+)' op ", r"op \1\2"),
+    (r"unknown custom value for (--[\w-]+)='([^']*)'", r"flag \1=\2"),
 )
-_ON_QUOTED_LINE = (
-    (r"^[#!][\w.]+ = #(\w+\.[\w.]+)", r"attribute #\1"),
-    (r'^(?:%[^=]*= *)?"?([a-z_]\w*\.[\w.]+)"?(?![\w.]| =)', r"op \1"),
-)
+_OP_IN_MESSAGE = r"(?:custom op|operation) '([\w.$]+)'|^'([\w.$]+)' op "
+_OP_ON_LINE = r'^\s*(?:%[^=]*= *)?"?([a-z_]\w*\.[\w.]+)"?(?![\w.]| =)'
 
 
 def rejection(log: str) -> str:
@@ -33,8 +25,25 @@ def rejection(log: str) -> str:
     message = root(read_log(log, 1))
     if not message:
         return "no message"
-    for text, table in ((message.text, _CONSTRUCTS), (message.quoted, _ON_QUOTED_LINE)):
-        for pattern, template in table:
-            if found := re.search(pattern, text):
-                return shortened(found.expand(template))
-    return shortened(normalised(message.text))
+    for pattern, template in _CONSTRUCTS:
+        if found := re.search(pattern, message.text):
+            return shortened(found.expand(template))
+    if name := _name_at(message.quoted, message.column):
+        return shortened(f"attribute {name}" if name.startswith("#") else f"type {name}")
+    op = re.search(_OP_IN_MESSAGE, message.text) or re.search(_OP_ON_LINE, message.quoted)
+    return shortened(f"op {op[op.lastindex or 0]}" if op else normalised(message.text))
+
+
+def _name_at(line: str, column: int) -> str:
+    """The innermost attribute or type of a dialect whose name or angle brackets hold the column."""
+    enclosing: list[str] = []
+    for token in re.finditer(r"([#!]\w+\.[\w.]+)(<?)|->|[<>]", line):
+        if token.start() <= column < token.end() and token[1]:
+            return token[1]
+        if token.start() >= column:
+            break
+        if token[0].endswith("<"):
+            enclosing.append(token[1] or "")
+        elif token[0] == ">" and enclosing:
+            enclosing.pop()
+    return next(filter(None, reversed(enclosing)), "")

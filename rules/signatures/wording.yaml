@@ -7,6 +7,7 @@ messages:
     words: [Assertion]
     match: >-
       Assertion [`'‘](.*)['’] failed|
+      Assertion [`'‘](.{16,})|
       Assertion failed: \(?(.*?)(?:\), function .*|, file .*|$)
   - source: fatal
     words: [LLVM ERROR, UNREACHABLE, "what():"]
@@ -14,6 +15,10 @@ messages:
   - source: error
     words: ["error: ", error LNK]
     match: '(?:^|[\s:>`])error(?: LNK\d+)?: +(.*)'
+  # IREE's check of its input names the op only in a note.
+  - source: error
+    words: ["note: failed to legalize"]
+    match: 'note: (failed to legalize operation .*)'
   - source: error
     words: [Unknown command, " option: ", FLAGS ERROR]
     match: '(Unknown command line .*|for the -\S+ option: .*)|FLAGS ERROR: (.*)'
@@ -76,20 +81,20 @@ normalise:
 wrappers: >-
   ^(?:'[\w.]+' op )?(?:failed to (?:run (?:translation|configuration|pass)|(?:translate|configure|serialize|link) (?:all )?executable)|
   Failures have been detected|Pipeline failed|conversion (?:from .* )?(?:to \S+ )?failed|linker command failed|
-  ld returned|failed to add|one or more illegal operations were found)
+  ld returned|failed to add|one or more illegal operations were found|The following illegal operations still remain)
 
 # Frames that any crash may have: signal handling, libraries, and MLIR's drivers and core classes.
 common_frames: >-
-  ^(?:std::|__|_[a-zA-Z]|llvm::(?:sys|detail|function_ref|unique_function|Small|Dense|Array|String|Hash|hash|raw_|AP[IF]|
+  ^(?:std::|__|_[a-zA-Z]|llvm::(?:sys|LogicalResult|failed|succeeded|detail|function_ref|unique_function|Small|Dense|Array|String|Hash|hash|raw_|AP[IF]|
   ilist|i?plist|Pointer|Thread|StdThread|thread|report_|llvm_unreach|cast|dyn_cast|isa|Cast|Default|Type[S:]|Crash)|
-  mlir::(?:detail|impl|function_interface_impl|Op(?:eration|Builder|Operand|Result|State|Interface|Trait|\w*Pattern)?::|OperationName|
+  mlir::(?:detail|\w*impl::|LogicalResult|failed|succeeded|Op(?:eration|Builder|Operand|Result|State|Interface|Trait|\w*Pattern)?::|OperationName|
   RegisteredOperation|OperationFolder|(?:Value|Type)(?:Range)?::|Attribute::|Block|Region::|Builder|NamedAttr|IRObject|IROperand|Storage|MLIRContext|
   \w*(?:Type|Attr)::(?:get|is|has|clone)(?!Backend)|\w*Rewriter\w*::|Pattern|ConversionPattern|TypeConverter|apply\w*(?:Greedily|Conversion)|
   Pass|verify$|MlirOptMain|splitAndProcess|failableParallel|mlirTranslateMain|Translation::)|
   (?:mlir::)?(?:Greedy|RegionPattern|OperationLegalizer|OperationConverter|OperationVerifier)|
-  (?:iree|mlir)[A-Z]|mlir::iree_compiler::(?:embed|runIreec)|
+  .*::(?:__mlir_ods|verifyInvariants)|(?:iree|mlir)[A-Z]|mlir::iree_compiler::(?:embed|runIreec)|
   (?:SignalHandler|PrintStackTrace\w*|HandleAbort|raise|gsignal|abort|pthread_\w+|start\w*|clone3?|main|mem\w+|strlen|c?free|malloc|
-  performActions|processBuffer|iree_abort|operator.*)$)
+  applyConversion|performActions|processBuffer|iree_abort|operator.*)$)
 
 # Ops that a lowering fails on for many unrelated reasons.
 catch_all_ops: [arith.constant, builtin.module, func.func, func.return, hal.interface.binding.subspan, linalg.generic,
