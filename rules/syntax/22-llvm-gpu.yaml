@@ -48,8 +48,8 @@
 - id: gpu-reduction-kinds
   since: {mlir: 18, iree: 20231125}
   syntax:
-    "gpu.subgroup_reduce ${kind:max|min} $operand : (${t:i8|i16|i32|i64})": "gpu.subgroup_reduce ${kind}si $operand : ($t)"
-    "gpu.all_reduce ${kind:max|min} $operand : (${t:i8|i16|i32|i64})": "gpu.all_reduce ${kind}si $operand : ($t)"
+    "gpu.${op:subgroup_reduce|all_reduce} max $v : (${t:i8|i16|i32|i64})": "gpu.$op maxsi $v : ($t)"
+    "gpu.${op:subgroup_reduce|all_reduce} min $v : (${t:i8|i16|i32|i64})": "gpu.$op minsi $v : ($t)"
   given: "%a: i32"
   example: ["%0 = gpu.subgroup_reduce max %a : (i32) -> i32", "%0 = gpu.subgroup_reduce maxsi %a : (i32) -> i32"]
 

@@ -143,3 +143,14 @@
   example:
     - '%0 = "stablehlo.reduce"(%a, %z) ({ ^bb0(%x: tensor<f32>, %y: tensor<f32>): stablehlo.return %x : tensor<f32> }) {dimensions = dense<[0]> : tensor<1xi64>} : (tensor<3xf32>, tensor<f32>) -> tensor<f32>'
     - '%0 = "stablehlo.reduce"(%a, %z) ({ ^bb0(%x: tensor<f32>, %y: tensor<f32>): stablehlo.return %x : tensor<f32> }) {dimensions = array<i64: 0>} : (tensor<3xf32>, tensor<f32>) -> tensor<f32>'
+
+- id: stablehlo-properties
+  since: {iree: 20240621}
+  when: ["<{"]
+  backward: upstream.properties_to_attributes
+  with: {dialects: stablehlo|chlo|torch|tm_tensor}
+  summary: "{attributes} → <{properties}>"
+  given: "%a: tensor<4xf32>"
+  example:
+    - '%0 = "stablehlo.concatenate"(%a, %a) {dimension = 0 : i64} : (tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>'
+    - '%0 = "stablehlo.concatenate"(%a, %a) <{dimension = 0 : i64}> : (tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>'

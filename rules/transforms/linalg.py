@@ -77,13 +77,10 @@ def maps_to_transposed(code: str) -> str:
         )
 
     def generic(op: Op) -> Op | None:
-        if (
-            "indexing_maps" not in op.attributes
-            or (name := name_for(op.attributes["indexing_maps"][1:-1])) == op.name
-        ):
+        name = name_for(op.attributes.get("indexing_maps", "")[1:-1])
+        if name is None or name == op.name:
             return None
-        # With maps that no op of the time had, a name that the build rejects is better than other numbers.
-        op.name = name or f"{op.name}_with_indexing_maps"
+        op.name = name
         del op.attributes["indexing_maps"]
         return op
 

@@ -50,16 +50,16 @@ def dense_segment_sizes(code: str) -> str:
     return rewrite(code, "operand_segment_sizes = array<i32: $sizes>", build)
 
 
-def properties_to_attributes(code: str) -> str:
+def properties_to_attributes(code: str, dialects: str = r"\w+") -> str:
     """Properties stand before an op's regions, and attributes after them."""
     edits: list[Edit] = []
-    for match in re.finditer(r"(?<=[)\]])\s*+<\{", code):
+    for match in re.finditer(rf'"(?:{dialects})\.[\w.]++"\([^()]*+\)(?:\s*+\[[^][]*+\])?(\s*+)<\{{', code):
         if (end := skip_brackets(code, match.end() - 2)) is None:
             continue
         properties, after = code[match.end() : end - 2], end
         if code.startswith("(", skip_space(code, end)):
             after = skip_brackets(code, skip_space(code, end)) or end
-        edits.append((match.start(), end, ""))
+        edits.append((match.start(1), end, ""))
         if code.startswith("{", opening := skip_space(code, after)):
             edits.append((after, opening + 1, f" {{{properties}, "))
         else:
