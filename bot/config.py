@@ -44,6 +44,7 @@ class AutomationSettings(Section):
     jobs_per_worker: Count = 2
     jobs_per_account_hour: Count = 30
     poll_seconds: Amount = 300
+    builds_seconds: Amount = 3600
     retry_seconds: Amount = 15
     worker_timeout_seconds: Amount = 60
     reduce_seconds: Amount = 600

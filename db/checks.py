@@ -1,12 +1,14 @@
 """What each stored verdict was made from, and whether GitHub has it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Engine, select
 
 from db.engine import upsert
 from db.schema.automation import checks
-from db.schema.results import issues
+from db.schema.results import issues, verdicts
+from reproducers.model import Status
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,31 @@ class Check:
     device: str = ""
     published: str = ""
     commented: bool = False
+
+
+class Runnable(NamedTuple):
+    issue_id: int
+    number: int | None
+    status: str
+
+
+def next_runnable(engine: Engine, after_id: int) -> Runnable | None:
+    """The next stored issue that has a reproducer, open or closed."""
+    query = (
+        select(issues.c.id, issues.c.number, verdicts.c.status)
+        .join_from(issues, verdicts, verdicts.c.id == issues.c.verdict_id)
+        .where(issues.c.id > after_id, verdicts.c.status != Status.NO_REPRODUCER)
+        .order_by(issues.c.id)
+    )
+    with engine.connect() as connection:
+        row = connection.execute(query.limit(1)).first()
+    return Runnable(*row) if row else None
+
+
+def key_of(engine: Engine, issue_id: int) -> str:
+    """Empty if the issue is gone."""
+    with engine.connect() as connection:
+        return str(connection.scalar(select(issues.c.key).where(issues.c.id == issue_id)) or "")
 
 
 def load(engine: Engine, key: str) -> Check:

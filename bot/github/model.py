@@ -1,8 +1,9 @@
 """The parts of GitHub's replies and deliveries that the bot reads."""
 
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 # Every comment of the bot starts with this.
 MARKER = "<!-- mlir-triage"
@@ -78,8 +79,12 @@ class Issue(Writing, frozen=True, kw_only=True):
 class Comment(Writing, frozen=True, kw_only=True):
     id: int
     html_url: str = ""
-    issue_url: str = ""
+    issue_url: Annotated[str, Meta(pattern=r"/issues/[0-9]{1,9}$")]
 
     @property
     def issue_number(self) -> int:
         return int(self.issue_url.rpartition("/")[2])
+
+    @property
+    def is_on_pull_request(self) -> bool:
+        return self.html_url.split("/")[-2:-1] == ["pull"]

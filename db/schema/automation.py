@@ -74,6 +74,6 @@ workers = Table(
     "workers",
     metadata,
     Column("id", String, primary_key=True),
-    Column("devices", String, nullable=False),  # Separated by spaces.
+    Column("devices", String, nullable=False),  # A JSON list.
     Column("seen_at", UtcDateTime, nullable=False),
 )

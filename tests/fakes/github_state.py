@@ -107,7 +107,8 @@ class Comment(Writing):
 
     @property
     def html_url(self):
-        return f"https://github.com/{self.issue.repo.name}/issues/{self.issue.number}#issuecomment-{self.id}"
+        kind = "issues" if self.issue.patch is None else "pull"
+        return f"https://github.com/{self.issue.repo.name}/{kind}/{self.issue.number}#issuecomment-{self.id}"
 
     def json(self):
         return {**super().json(), "id": self.id, "html_url": self.html_url, "issue_url": self.issue.url}

@@ -1,0 +1,95 @@
+"""`triage scan`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import ConfigOption, JsonOption, LatestOption, OnlineOption
+from bot.scan.model import Group, Row, Selection, State
+
+DAY = ["%Y-%m-%d"]
+
+
+def scan(
+    backlog: Annotated[
+        str, typer.Argument(metavar="REPO-OR-FOLDER", help="owner/name, or a folder of saved issues.")
+    ],
+    label: Annotated[list[str] | None, typer.Option(help="Only issues with this label; repeatable.")] = None,
+    state: Annotated[
+        State | None, typer.Option(case_sensitive=False, help="Default: open; for a folder, all.")
+    ] = None,
+    since: Annotated[datetime | None, typer.Option(formats=DAY, help="Opened on this day or later.")] = None,
+    before: Annotated[datetime | None, typer.Option(formats=DAY, help="Opened before this day.")] = None,
+    post: Annotated[bool, typer.Option("--post", help="Comment where there is something to act on.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Triage unchanged issues too.")] = False,
+    latest: LatestOption = "",
+    online: OnlineOption = False,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Triage a whole backlog, and list what is closable, failing, duplicated or short of a reproducer."""
+    import logging
+    import re
+
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    from bot.checker import Checker
+    from bot.config import load_settings
+    from bot.markdown import printable
+    from bot.pipeline import Options
+    from bot.scan import table
+    from bot.scan.folder import threads_in
+    from bot.scan.run import Scan
+    from db.engine import connect
+    from reproducers.model import Fault, InputError
+
+    settings = load_settings(config)
+    is_folder = bool(backlog) and Path(backlog).is_dir()
+    if is_folder and post:
+        raise InputError("--post needs a repository on GitHub, not a folder.")
+    if Path(backlog).is_file():
+        raise InputError(f"{backlog} is a file. `triage scan` takes a folder, and `triage rerun` a file.")
+    days = [day and day.replace(tzinfo=UTC) for day in (since, before)]
+    selection = Selection(state or (State.ALL if is_folder else State.OPEN), tuple(label or ()), *days)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("bot.scan").setLevel(logging.INFO)
+    engine = connect(settings.database_url)
+    run = Scan(Checker(settings, engine, Options(latest, online=online or not is_folder)), again, post)
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), TextColumn("{task.completed:,} issues"), TimeElapsedColumn()
+    with table.Spool() as results:
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            counter = progress.add_task("", total=None)
+
+            def advance(row: Row) -> None:
+                progress.advance(counter)
+                if row.group is not Group.NO_BUG_REPORT:
+                    console.out(printable(f"{row.key}: {row.status or row.detail}"), highlight=False)
+
+            if is_folder:
+                threads = threads_in(Path(backlog), selection)
+            else:
+                from bot.github.api import REPO_NAME
+                from bot.github.client import require_credentials
+                from bot.scan.mirror import Mirror, patiently
+
+                name = re.sub(r"^(https?://)?(www\.)?github\.com/|(\.git|/issues)?/?$", "", backlog.strip())
+                if not REPO_NAME.fullmatch(name):
+                    raise InputError(
+                        f"`{backlog}` is neither a folder nor a repository such as iree-org/iree."
+                    )
+                if post:
+                    require_credentials(settings)
+                mirror = Mirror(settings, engine, name, selection)
+                patiently(mirror.update)
+                threads = mirror.threads()
+            run.run(threads, results, advance)
+        if as_json:
+            table.print_json(results, run.triaged)
+        else:
+            table.print_table(results)
+        if faults := results.counts[Group.FAULT]:
+            raise Fault(f"{faults:,} of the issues met a fault. Scanning again retries only those.")

@@ -1,0 +1,62 @@
+"""`triage serve`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import ConfigOption
+from bot.cli.unattended import DevicesOption, PostOption, ReposOption, unattended_settings
+
+
+def serve(
+    repo: ReposOption = None,
+    post: PostOption = False,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    worker: Annotated[bool, typer.Option(help="Run a worker too.")] = True,
+    device: DevicesOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Receive GitHub's webhooks and show the dashboard. Needs TRIAGE_WEBHOOK_SECRET."""
+    import logging
+    import os
+    import signal
+    import socket
+    import sys
+    from contextlib import nullcontext
+
+    from reproducers.model import InputError
+
+    secret = os.environ.get("TRIAGE_WEBHOOK_SECRET", "").strip()
+    if not secret:
+        raise InputError(
+            "Set TRIAGE_WEBHOOK_SECRET to the webhook's secret. `openssl rand -hex 32` makes a new one."
+        )
+
+    import uvicorn
+
+    from bot import logs
+    from bot.jobs.queue import JobQueue
+    from bot.server.app import create_app
+    from bot.server.supervisor import supervised_worker
+    from db.engine import connect
+
+    settings = unattended_settings(config, repo, post)
+    engine = connect(settings.database_url)
+    logs.configure(settings)
+    log, automation = logging.getLogger(__name__), settings.automation
+    app = create_app(settings, engine, JobQueue(engine, wait_for_database=False), secret)
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    log.info("Listening", extra={"host": host, "port": listener.getsockname()[1]})
+    if not automation.repos:
+        log.warning("No repository is watched: give --repo, or set automation.repos")
+    if not automation.post:
+        log.warning("Nothing will be written to GitHub: give --post, or set automation.post")
+    # Once it has shut down, uvicorn raises the signal again.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=10)
+    )
+    with supervised_worker(settings, device or []) if worker else nullcontext():
+        server.run([listener])

@@ -1,0 +1,72 @@
+"""The durable queue: DBOS, in a second SQLite file or in the `dbos` schema of PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
+from sqlalchemy import Engine
+
+from bot.config import APP
+from bot.jobs.model import Job
+from db.locks import exclusive
+
+WORKFLOW = "job"
+# DBOS would derive this from the source, and strand the jobs in flight at each upgrade.
+# The workflow is one step that takes JSON, so it never has to change.
+WORKFLOW_VERSION = "1"
+KEEP_FINISHED = timedelta(days=7)  # GitHub can be asked to deliver again for 3 days.
+
+WAITING, DELAYED, RUNNING = "ENQUEUED", "DELAYED", "PENDING"
+FAILED = ("ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
+
+
+class JobQueue:
+    def __init__(self, engine: Engine, wait_for_database: bool = True) -> None:
+        """A worker waits for a database that is down. The webhook must answer instead."""
+        url = engine.url
+        with exclusive(engine, 0):
+            if engine.dialect.name == "sqlite":
+                # Apart from the results, so that storing a large log never delays the webhook.
+                url = url.set(database=f"{url.database}.jobs")
+                with closing(sqlite3.connect(str(url.database))) as connection:
+                    connection.execute("PRAGMA journal_mode=WAL")
+            self.url = url.render_as_string(hide_password=False)
+            DBOS.migrate(self.url)
+        self._client = DBOSClient(
+            system_database_url=self.url,
+            serializer=DBOSPortableJSONSerializer(),  # The default is pickle.
+            application_name=APP,
+            retry_connection_errors=wait_for_database,
+        )
+
+    def submit(self, job: Job) -> None:
+        """Returns once the job is on disk."""
+        options: EnqueueOptions = {
+            "workflow_name": WORKFLOW,
+            "app_version": WORKFLOW_VERSION,
+            "workflow_id": f"{job.id} round {job.round}" if job.round else job.id,
+            "queue_name": job.queue,
+            "queue_partition_key": job.partition,
+        }
+        if job.delay_seconds:
+            options["delay_seconds"] = job.delay_seconds
+        self._client.enqueue(options, msgspec.json.encode(job).decode())
+
+    def jobs(self, states: Iterable[str], limit: int | None = None) -> list[WorkflowStatus]:
+        """Oldest first."""
+        return self._client.list_workflows(
+            status=list(states), limit=limit, load_input=False, load_output=False
+        )
+
+    def tidy(self) -> None:
+        cutoff = (datetime.now(UTC) - KEEP_FINISHED).isoformat()
+        while old := self._client.list_workflows(
+            status=["SUCCESS", *FAILED], end_time=cutoff, limit=200, load_input=False, load_output=False
+        ):
+            self._client.delete_workflows([job.workflow_id for job in old])
+
+    def close(self) -> None:
+        self._client.destroy()

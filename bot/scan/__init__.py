@@ -1,0 +1,1 @@
+"""Triages a whole backlog."""

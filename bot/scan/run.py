@@ -1,0 +1,105 @@
+"""Triages many threads at once, then finds their duplicates and posts."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import duplicates
+from bot.checker import Checker
+from bot.scan.model import Group, Row
+from bot.scan.table import Spool, row_of
+from db import checks, verdicts
+from reproducers.model import Fault, InputError, Thread, Verdict
+
+log = logging.getLogger(__name__)
+
+# A search waits on one build at a time, and on downloads, so each core needs several issues.
+ISSUES_PER_CORE = 2
+
+
+class Scan:
+    def __init__(self, checker: Checker, again: bool = False, post: bool = False) -> None:
+        self._checker, self._again, self._post = checker, again, post
+        self._next_post = 0.0
+        self.triaged = 0  # Those that had changed.
+
+    def run(self, threads: Iterable[Thread | Row], results: Spool, progress: Callable[[Row], None]) -> None:
+        with Spool() as checked:
+            for row, was_triaged in self._check_all(threads):
+                checked.add(row)
+                self.triaged += was_triaged
+                progress(row)
+            # Only now is each issue's twin sure to be stored.
+            for row in checked:
+                results.add(self._finish(row) if row.status else row)
+
+    def _check_all(self, threads: Iterable[Thread | Row]) -> Iterator[tuple[Row, bool]]:
+        width = ISSUES_PER_CORE * len(os.sched_getaffinity(0))
+        running: set[Future[tuple[Row, bool]]] = set()
+        with ThreadPoolExecutor(width) as pool:
+            for thread in threads:
+                if isinstance(thread, Row):
+                    yield thread, False
+                    continue
+                if len(running) >= width:
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    yield from (future.result() for future in done)
+                running.add(pool.submit(self._check, thread))
+            yield from (future.result() for future in running)
+
+    def _check(self, thread: Thread) -> tuple[Row, bool]:
+        checker = self._checker
+        try:
+            if checks.load(checker.engine, thread.key).device and (
+                kept := verdicts.load(checker.engine, thread.key)
+            ):
+                return row_of(thread, kept[1]), False  # Lavapipe must not overrule a real GPU.
+            current = None if self._again else checker.current(thread, checker.options)
+            return row_of(thread, current or checker.triage(thread, checker.options)), current is None
+        except Exception as error:  # One issue must not cost the rest.
+            if not isinstance(error, InputError | Fault | OSError | SQLAlchemyError):
+                log.exception("%s met a bug in triage", thread.key)
+            group = Group.UNREADABLE if isinstance(error, InputError) else Group.FAULT
+            return Row(thread.key, group, str(error) or repr(error), thread.title, thread.path), False
+
+    def _finish(self, row: Row) -> Row:
+        stored = verdicts.load(self._checker.engine, row.key) if row.signature or self._post else None
+        if stored is None:
+            return row
+        thread, verdict = stored
+        if thread.is_open:
+            twins = duplicates.find(self._checker.engine, thread, verdict)
+            row = replace(row, duplicates=tuple(twin.key for twin in twins))
+        try:
+            return replace(row, comment_url=self._publish(thread, verdict)) if self._post else row
+        except (InputError, Fault) as error:
+            group = Group.FAULT if isinstance(error, Fault) else row.group
+            return replace(row, group=group, detail=f"{row.detail} Not posted: {error}")
+
+    def _publish(self, stored: Thread, verdict: Verdict) -> str | None:
+        from bot.github.comments import is_actionable
+        from bot.github.threads import read_thread
+        from bot.scan.mirror import patiently
+
+        checker = self._checker
+        check = checks.load(checker.engine, stored.key)
+        if (
+            check.device
+            or checker.is_published(stored)
+            or not (check.commented or is_actionable(stored, verdict))
+        ):
+            return None
+        time.sleep(max(0, self._next_post - time.monotonic()))
+        # Pacing takes hours on a large backlog, and the issue may have moved on.
+        thread = patiently(lambda: read_thread(checker.settings, stored.repo, stored.number or 0))
+        if thread.repo != stored.repo:
+            raise InputError(f"it is now {thread.key}.")
+        url = patiently(lambda: checker.publish(thread, checker.check(thread, checker.options)))
+        self._next_post = time.monotonic() + checker.settings.github.seconds_between_scan_posts
+        log.info("%s: %s", thread.key, url or "nothing to post")
+        return url

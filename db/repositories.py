@@ -1,0 +1,59 @@
+"""Follows repositories and their issues through renames, changes of visibility and deletions."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, Engine, func, select
+
+from db.engine import upsert
+from db.schema.automation import checks, repository_names
+from db.schema.results import issues, threads, verdicts
+
+
+def ids_of(engine: Engine, names: Collection[str]) -> set[int]:
+    query = select(repository_names.c.repo_id).where(repository_names.c.name.in_(map(str.lower, names)))
+    with engine.connect() as connection:
+        return set(connection.scalars(query))
+
+
+def remember(engine: Engine, repo_id: int, name: str, is_private: bool, asked_as: str) -> None:
+    """Notes what GitHub just said, and moves results stored under a former name."""
+    names = select(repository_names.c.name).where(repository_names.c.repo_id == repo_id)
+    stale = select(issues.c.id, issues.c.number, issues.c.repo).where(
+        func.lower(issues.c.repo).in_(names),
+        issues.c.number.is_not(None),
+        (issues.c.repo != name) | (issues.c.is_private != is_private),
+    )
+    with engine.begin() as connection:
+        for new in sorted({name.lower(), asked_as.lower()} - set(connection.scalars(names))):
+            insert = upsert(connection, repository_names).values(name=new, repo_id=repo_id)
+            connection.execute(
+                insert.on_conflict_do_update(index_elements=["name"], set_={"repo_id": repo_id})
+            )
+        for issue in connection.execute(stale.order_by(issues.c.id)).all():
+            key = f"{name}#{issue.number}"
+            if connection.scalar(select(issues.c.id).where(issues.c.key == key, issues.c.id != issue.id)):
+                _delete(connection, issue.id)  # It was read again under the new name.
+            else:
+                moved = issues.update().where(issues.c.id == issue.id)
+                connection.execute(moved.values(key=key, repo=name, is_private=is_private))
+
+
+def hide(engine: Engine, name: str) -> None:
+    """Marks a repository's issues private, under every name that it has had."""
+    same = repository_names.c.repo_id.in_(ids_of(engine, [name]))
+    stored_as = func.lower(issues.c.repo)
+    its_own = stored_as.in_(select(repository_names.c.name).where(same)) | (stored_as == name.lower())
+    with engine.begin() as connection:
+        connection.execute(issues.update().where(its_own, ~issues.c.is_private).values(is_private=True))
+
+
+def forget_issue(engine: Engine, key: str) -> None:
+    with engine.begin() as connection:
+        if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
+            _delete(connection, issue_id)
+
+
+def _delete(connection: Connection, issue_id: int) -> None:
+    for table in (checks, threads, verdicts):
+        connection.execute(table.delete().where(table.c.issue_id == issue_id))
+    connection.execute(issues.delete().where(issues.c.id == issue_id))
