@@ -164,8 +164,8 @@ def _caveats(investigation: Investigation, timeline: tuple[Observation, ...]) ->
 
 def _notes(investigation: Investigation) -> list[str]:
     trial, notes = investigation.trial, []
-    if trial.reproducer.symptom is None:
-        notes.append("No failure is reported, so the test was only run.")
+    if trial.reproducer.derived:
+        notes.append("The IR is only derived from the log, and stands for a larger program.")
     if trial.executes and trial.program.calls.generated:
         notes.append("The thread gives no inputs, so they were generated.")
     if trial.executes and trial.program.calls.returns_pairs:

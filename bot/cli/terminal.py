@@ -56,7 +56,7 @@ def print_json(verdict: Verdict, comment: str | None, **more: object) -> None:
 
 def print_verdict(thread: Thread, verdict: Verdict) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
@@ -91,7 +91,8 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
         for line in lines:
             say(label, line)
     if verdict.timeline:
-        timeline = Table("Builds", "Outcome", "Detail", box=None, padding=(0, 2, 0, 0))
+        headings = Column("Builds", no_wrap=True), Column("Outcome", no_wrap=True), "Detail"
+        timeline = Table(*headings, box=None, padding=(0, 2, 0, 0))
         for fold in wording.fold(verdict.timeline):
             outcome = Text(wording.OUTCOME_WORDS[fold.outcome], OUTCOME_STYLES[fold.outcome])
             timeline.add_row(Text(fold.builds), outcome, Text(printable(fold.detail)))

@@ -13,7 +13,7 @@ OUTCOME_WORDS = {
     Outcome.OTHER: "fails in another way",
     Outcome.SKIP: "skipped",
 }
-STAGE_WORDS = {None: "did not parse", Stage.PARSE: "parsed", Stage.COMPILE: "compiled", Stage.RUN: "ran"}
+STAGE_WORDS = {None: "could not be run", Stage.PARSE: "parsed", Stage.COMPILE: "compiled", Stage.RUN: "ran"}
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,15 @@ class Fold:
 
     @property
     def builds(self) -> str:
-        return self.first if self.count == 1 else f"{self.first} to {self.last}"
+        return self.first if self.count == 1 else f"{self.first} to {self.last} ({self.count} run)"
 
 
 def status_words(verdict: Verdict) -> str:
     latest = f"{TOOLCHAIN_NAMES.get(verdict.toolchain, verdict.toolchain)} {verdict.latest}"
     if verdict.came_back:
         return f"Came back: it was fixed, and fails again on {latest}."
+    if verdict.status is Status.NOT_REPRODUCED and verdict.kind is None:
+        return f"No failure is reported, and the test passes on {latest}."
     return {
         Status.REPRODUCES: f"Still reproduces on {latest}.",
         Status.FIXED: f"Fixed: the reported failure is gone on {latest}.",

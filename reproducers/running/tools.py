@@ -30,7 +30,9 @@ class Tools:
 
     def run(self, command: Command, source: bytes) -> Run:
         job = Job(self._argv(command), {**self.files, INPUT: source}, self.seconds, self.attempt)
-        return self.runner.run(self.build, job)
+        run = self.runner.run(self.build, job)
+        only_parses = command in self.toolchain.syntax_checks(command)
+        return self.parse(command, source) if only_parses and lacks_tool(run) else run
 
     def pipe(self, commands: Sequence[Command], source: bytes) -> tuple[Run, Command, bytes]:
         """The last run, which is the first that failed, with its command and its input."""
@@ -55,7 +57,9 @@ class Tools:
             return (command.tool, INPUT, *map(self._in_library_folder, command.args))
         if command.tool == "mlir-translate":
             return (command.tool, INPUT, *command.args, "-o", OUTPUT)
-        ours = ["mlir-print-ir-after-failure"] + ([] if self.threads else ["mlir-disable-threading"])
+        ours = [self.toolchain.failing_pass_option(self.build)] + (
+            [] if self.threads else ["mlir-disable-threading"]
+        )
         added = [f"--{option}" for option in ours if not command.values(option)]
         return (command.tool, INPUT, *command.args, *added, "-o", OUTPUT)
 

@@ -44,6 +44,10 @@ class Toolchain(ABC):
         """With the commit and date that only the installed build knows."""
         return build
 
+    def failing_pass_option(self, build: Build) -> str:
+        """The option that makes a log name the pass that failed."""
+        return "mlir-print-ir-after-failure"
+
     @abstractmethod
     def syntax_checks(self, command: Command) -> tuple[Command, ...]:
         """Commands that only parse and verify; the first whose tool a build has is used."""

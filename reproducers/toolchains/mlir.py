@@ -35,6 +35,9 @@ class Mlir(Toolchain):
         """Patch releases are side branches of one point of history, so each major counts once."""
         return list({_major(build.version): build for build in releases}.values())
 
+    def failing_pass_option(self, build: Build) -> str:
+        return "print-ir-after-failure" if _major(build.version) == 14 else super().failing_pass_option(build)
+
     def syntax_checks(self, command: Command) -> tuple[Command, ...]:
         return (Command("mlir-opt", parser_options(command)),)
 
