@@ -289,7 +289,7 @@
   title: wrong result
   shared_by: program
   stage: run
-  component: code generation
+  component: compiler
   explanation: The tools succeed, but what comes out differs from what is expected.
   example: "[FAILED] result[0]: element at index 0 (10.5) does not match the expected (14)"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules.model import Command, Kind, Signature, Stage
 from rules.signatures.failure import ORDINARY_TYPES, class_of, element_types
 from rules.signatures.signature import shortened, signature_id
-from rules.signatures.tables import Source, classes, component_of, renamed, wording
+from rules.signatures.tables import Source, classes, renamed, wording
 
 SHOWN_OPS = 3
 
@@ -39,7 +39,7 @@ def describe(kind: Kind, stage: Stage, ir: str, commands: Sequence[Command]) -> 
         category=entry.name,
         kind=kind,
         stage=stage,
-        component="runtime" if is_runtime else component_of(route(commands), entry.component),
+        component="runtime" if is_runtime else entry.component,
         explanation=entry.explanation,
         specific=False,
     )

@@ -101,13 +101,10 @@ def _crash(log: Log, text: str) -> Signature:
     frames = telling(log.frames)
     failing_pass = running_pass(log.frames) or log.failed_flag
     fatal, error = log.first(Source.FATAL), log.first(Source.ERROR)
-    entry, headline, specific = class_of(Source.CRASH), "", bool(frames)
+    entry, specific = class_of(Source.CRASH), bool(frames)
     identity = list(frames[:1])
-    title = (
-        f"crash in {frames[0] if frames else failing_pass}"
-        if frames or failing_pass
-        else "crash without symbols"
-    )
+    inside = frames[0] if frames else failing_pass
+    title = f"crash in {inside}" if inside else "crash"
     if fatal:
         failure = read_failure(fatal)
         entry, headline = failure.failure_class, _headline(failure)

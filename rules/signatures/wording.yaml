@@ -90,8 +90,8 @@ common_frames: >-
   mlir::(?:detail|\w*impl::|LogicalResult|failed|succeeded|Op(?:eration|Builder|Operand|Result|State|Interface|Trait|\w*Pattern)?::|OperationName|
   RegisteredOperation|OperationFolder|(?:Value|Type)(?:Range)?::|Attribute::|Block|Region::|Builder|NamedAttr|IRObject|IROperand|Storage|MLIRContext|
   \w*(?:Type|Attr)::(?:get|is|has|clone)(?!Backend)|\w*Rewriter\w*::|Pattern|ConversionPattern|TypeConverter|apply\w*(?:Greedily|Conversion)|
-  Pass|verify$|MlirOptMain|splitAndProcess|failableParallel|mlirTranslateMain|Translation::)|
-  (?:mlir::)?(?:Greedy|RegionPattern|OperationLegalizer|OperationConverter|OperationVerifier)|
+  (?:Op)?Asm(?:Printer|State)|Pass|verify$|MlirOptMain|splitAndProcess|failableParallel|mlirTranslateMain|Translation::)|
+  (?:mlir::)?(?:Greedy|RegionPattern|OperationLegalizer|OperationConverter|OperationVerifier|OperationPrinter|DummyAlias|Alias(?:Initializer|State))|
   .*::(?:__mlir_ods|verifyInvariants)|(?:iree|mlir)[A-Z]|mlir::iree_compiler::(?:embed|runIreec)|
   (?:SignalHandler|PrintStackTrace\w*|HandleAbort|raise|gsignal|abort|pthread_\w+|start\w*|clone3?|main|mem\w+|strlen|c?free|malloc|
   applyConversion|performActions|processBuffer|iree_abort|operator.*)$)
