@@ -130,8 +130,9 @@ def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
     for level, counts in totals.items():
         before, after = (counts[key] / counts["chunks"] for key in ("before", "after"))
         print(
-            f"{level}: {before:.1%} -> {after:.1%} of {counts['chunks']} chunks; {counts['lossy']} with a lossy "
-            f"rule, {counts['broken']} broken, {counts['dropped']} that lost an op or a value"
+            f"{level}: {before:.1%} -> {after:.1%} of {counts['chunks']} chunks; "
+            f"{counts['lossy']} with a lossy rule, {counts['broken']} broken, "
+            f"{counts['dropped']} that lost an op or a value"
         )
 
 

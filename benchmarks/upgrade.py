@@ -23,7 +23,8 @@ PROGRAMS = {
 }}
 """,
     "mhlo": f"""func.func @f{{n}}(%a: tensor<64xf32>) -> {TENSOR} {{
-  %0 = "mhlo.broadcast_in_dim"(%a) {{broadcast_dimensions = dense<1> : tensor<1xi64>}} : (tensor<64xf32>) -> {TENSOR}
+  %0 = "mhlo.broadcast_in_dim"(%a) {{broadcast_dimensions = dense<1> : tensor<1xi64>}}
+    : (tensor<64xf32>) -> {TENSOR}
   %1 = mhlo.add %0, %0 : {TENSOR} loc("model/layer/add")
   return %1 : {TENSOR}
 }}
@@ -36,7 +37,8 @@ PROGRAMS = {
 """,
     "dispatches": f"""func @f{{n}}() {{
   // A dispatch as it was dumped in 2022.
-  %0 = hal.interface.binding.subspan set(0) binding(0) type(storage_buffer) : !flow.dispatch.tensor<writeonly:1x64xf32>
+  %0 = hal.interface.binding.subspan set(0) binding(0) type(storage_buffer)
+    : !flow.dispatch.tensor<writeonly:1x64xf32>
   %1 = linalg.init_tensor [1, 64] : {TENSOR}
   flow.dispatch.tensor.store %1, %0, offsets = [0, 0], sizes = [1, 64], strides = [1, 1]
     : {TENSOR} -> !flow.dispatch.tensor<writeonly:1x64xf32>

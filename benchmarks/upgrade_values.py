@@ -22,9 +22,13 @@ from rules.engine.text import mask, unmask
 from rules.model import Command, Release
 
 TAGS = {"20230419.494": "candidate-20230419.494", "20240129.785": "candidate-20240129.785", "3.1.0": "v3.1.0"}
+NUMBER = r"(?i)-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|nan)"
 NEWEST = "3.14.0"
 CHECK = "check.${op:name}(${value:value}$expected) : ${type:term}"
-COMPILE = Command("iree-compile", ("--iree-hal-target-backends=llvm-cpu",))
+# Older builds narrow 64-bit integers unless told not to.
+COMPILE = Command(
+    "iree-compile", ("--iree-hal-target-backends=llvm-cpu", "--iree-input-demote-i64-to-i32=false")
+)
 
 
 def returning_checked_values(source: str) -> tuple[str, list[str]]:
@@ -56,9 +60,7 @@ def results(lab: Lab, build: Build, ir: str, functions: list[str]) -> dict[str, 
         run = lab.runner.run(build, Job(argv, {"in.vmfb": module.output}))
         elements = " ".join(line.partition("=")[2] for line in run.stdout.splitlines())
         if run.code == 0:
-            printed[function] = [
-                float(word) for word in re.findall(r"(?i)-?(?:\d[\d.e+-]*|inf|nan)", elements)
-            ]
+            printed[function] = [float(word) for word in re.findall(NUMBER, elements)]
     return printed
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 # Real programs stay under 30. Matching is linear in the text times its depth.
-MAX_NESTING = 200
+MAX_NESTING = 100
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 COMMENT = r"//[^\r\n]*"

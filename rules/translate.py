@@ -26,13 +26,13 @@ def bundled_rules() -> list[Rule]:
 
 def _check(rule: Rule) -> None:
     """Compile everything now, which the bundled rules leave until they are needed."""
+    steps = [make_step(rule, direction) for direction in DIRECTIONS if rule.only in ("", direction)]
     try:
-        for direction in DIRECTIONS:
-            step = make_step(rule, direction)
-            step.transform()
-            for pair in step.pairs:
-                if pair.table == "syntax" and rule.only in ("", direction):
-                    pattern(pair.source, pair.target)
+        usable = [step for step in steps if step.transform() or step.pairs]
+        if not usable:
+            raise ValueError("it works neither way: one side's holes must all be on the other")
+        for pair in (pair for step in steps for pair in step.pairs if pair.table == "syntax"):
+            pattern(pair.source, pair.target)
     except (ValueError, ImportError, AttributeError) as error:
         raise RuleError(f"{rule.path}: entry {rule.id}: {error}") from error
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from rules.engine.text import NAME_END, NAME_START, Edit, op_end, skip_space, splice, top_level
+from rules.engine.text import LOOKAHEAD, NAME_END, NAME_START, Edit, op_end, skip_space, splice, top_level
 from rules.tokens import CLOSERS, VALUE, skip_brackets
 
 Holes = dict[str, str]
@@ -117,16 +117,14 @@ class Pattern:
         """A hole with no kind runs to the next part, outside any bracket that it opens."""
         part = self._parts[index]
         following = self._parts[index + 1].regex if index + 1 < len(self._parts) else None
-        if following is None and not part.bracketed:
-            return op_end(text, start)
-        for begin, end in top_level(text, start, bracketed=part.bracketed):
-            # The head again means another match: stopping there keeps the search linear.
-            again = self._head.search(text, begin, end)
-            for position in _starts(following, text, begin, again.start() if again else end):
-                return position
-            if again:
-                return None
-        return end if following is None else None
+        # The head again means another match: stopping there keeps the search linear.
+        if following is None:
+            return op_end(text, start, self._head)
+        for begin, end in top_level(text, start, bracketed=part.bracketed, stop=self._head):
+            match = following.search(text, begin, end + LOOKAHEAD)
+            if match and match.start() <= end:
+                return match.start()
+        return None
 
     def _match(self, text: str, position: int) -> tuple[int, Holes] | None:
         holes: Holes = {}
@@ -144,7 +142,7 @@ class Pattern:
             if part.hole and holes.setdefault(part.hole, text[start:end].strip()) != text[start:end].strip():
                 return None
             position = end if end > start else position
-        if self._ends_op and op_end(text, position) != position:
+        if self._ends_op and op_end(text, position, self._head) != position:
             return None
         return position, holes
 
@@ -166,16 +164,6 @@ class Pattern:
                     yield start, end, result
 
         return splice(text, edits()) if self._head.search(text) else text
-
-
-def _starts(regex: re.Pattern[str] | None, text: str, begin: int, end: int) -> Iterator[int]:
-    """Where `regex` matches from `begin` to `end`. A match may run on past `end`."""
-    if regex is None:
-        return
-    # No literal is longer than this, short of absurd white space.
-    match = regex.search(text, begin, end + 400)
-    if match and match.start() <= end:
-        yield match.start()
 
 
 @cache

@@ -10,6 +10,7 @@ Edit = tuple[int, int, str]  # Start, end, replacement.
 
 NAME_START = r"[\w$.%@^#!]"  # What may not precede a name.
 NAME_END = r"(?![\w$.])"
+LOOKAHEAD = 400  # A match that starts inside a stretch of text ends within this much after it.
 
 # A placeholder holds the offset of what it hides, so that nothing is copied. One for a comment is
 # written in control characters that count as white space.
@@ -47,7 +48,7 @@ def splice(text: str, edits: Iterable[Edit]) -> str:
         yield text[position:]
 
     # Growing one string in place takes a fraction of the memory that a list of its pieces would.
-    result, remaining = "", pieces()
+    result, remaining = "", filter(None, pieces())
     while batch := list(islice(remaining, 4096)):
         result += "".join(batch)
     return result
@@ -90,21 +91,27 @@ def skip_space(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def top_level(text: str, start: int, *, bracketed: bool = False) -> Iterator[tuple[int, int]]:
-    """The stretches from `start` that no bracket encloses, to the end of the op or of the bracket."""
+def top_level(
+    text: str, start: int, *, bracketed: bool = False, stop: re.Pattern[str] | None = None
+) -> Iterator[tuple[int, int]]:
+    """The stretches from `start` that no bracket encloses, to the end of the op or bracket, or to `stop`."""
     scanner = _IN_BRACKETS if bracketed else _IN_OP
     position: int | None = start
+    limit = -1
     while position is not None:
-        match = scanner.search(text, position)
+        if limit < position:
+            limit = found.start() if stop and (found := stop.search(text, position)) else len(text)
+        match = scanner.search(text, position, limit + LOOKAHEAD)
         while match and not match["end"] and match.group() not in CLOSERS:
-            match = scanner.search(text, match.end())
-        yield position, match.start() if match else len(text)
-        position = skip_brackets(text, match.start()) if match and not match["end"] else None
+            match = scanner.search(text, match.end(), limit + LOOKAHEAD)
+        end = min(match.start(), limit) if match else limit
+        yield position, end
+        position = skip_brackets(text, end) if match and end < limit and not match["end"] else None
 
 
-def op_end(text: str, start: int) -> int:
+def op_end(text: str, start: int, stop: re.Pattern[str] | None = None) -> int:
     """Where the op ends whose name ends at `start`, before its location and any white space."""
-    end = max(end for _, end in top_level(text, start))
+    end = max(end for _, end in top_level(text, start, stop=stop))
     while end > start and text[end - 1].isspace():
         end -= 1
     return end

@@ -26,6 +26,25 @@
     iree-flow-set-encoding: iree-global-opt-set-encoding
   example: [iree-opt --iree-flow-remove-zero-extent-tensors, iree-opt --iree-global-opt-remove-zero-extent-tensors]
 
+- id: strategy-selection
+  since: {iree: 20231113}
+  for: [iree-opt]
+  forward: pipelines.select_strategy_only
+  summary: lower-executable-target{test-lowering-configuration} → select-lowering-strategy
+  example:
+    - iree-opt --pass-pipeline=any(iree-spirv-lower-executable-target-pass{test-lowering-configuration=true})
+    - iree-opt --pass-pipeline=any(iree-spirv-select-lowering-strategy-pass)
+
+- id: spirv-vectorization-passes
+  since: {iree: 20231113}
+  passes:
+    iree-spirv-vectorize: iree-codegen-generic-vectorization iree-spirv-initial-vector-lowering iree-spirv-final-vector-lowering
+  only: forward
+  lossy: forward
+  example:
+    - iree-opt --pass-pipeline=func.func(iree-spirv-vectorize)
+    - iree-opt --pass-pipeline=func.func(iree-codegen-generic-vectorization,iree-spirv-initial-vector-lowering,iree-spirv-final-vector-lowering)
+
 - id: more-global-optimization-passes
   since: {iree: 20231218}
   passes:
@@ -83,7 +102,11 @@
     iree-llvmgpu-select-lowering-strategy: builtin.module
     iree-spirv-select-lowering-strategy-pass: builtin.module
     iree-vmvx-select-lowering-strategy: builtin.module
+    iree-codegen-materialize-user-configs: builtin.module
     iree-codegen-tile-and-distribute-to-workgroups: func.func
+    iree-spirv-breakdown-large-vector: func.func
+    iree-spirv-emulate-i64: func.func
+    iree-spirv-vectorize-load-store: func.func
     iree-llvmcpu-lower-executable-target: func.func
     iree-llvmgpu-lower-executable-target: func.func
     iree-spirv-lower-executable-target-pass: func.func
@@ -142,3 +165,13 @@
   example:
     - iree-opt --iree-global-opt-convert-1x1-filter-conv2d-to-matmul
     - iree-opt --iree-preprocessing-convert-1x1-filter-conv2d-to-matmul
+
+- id: codegen-pipelines-on-modules
+  since: {iree: 3.12.0}
+  for: [iree-opt]
+  forward: pipelines.nest
+  with: {iree-codegen-linalg-to-spirv-pipeline: builtin.module, iree-codegen-llvmcpu-configuration-pipeline: builtin.module}
+  summary: codegen pipelines on the variant → on its module
+  example:
+    - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(iree-codegen-linalg-to-spirv-pipeline)))
+    - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(builtin.module(iree-codegen-linalg-to-spirv-pipeline))))

@@ -144,9 +144,13 @@
 
 - id: sort-inputs
   since: {iree: 3.14.0}
+  when: [iree_linalg_ext.sort]
+  forward: linalg_ext.sort_into_new_tensors
   syntax:
-    "iree_linalg_ext.sort ${a:attrs} dimension(${d:int}) outs($operands)": "iree_linalg_ext.sort $a dimension($d) ins($operands) outs($operands)"
+    "iree_linalg_ext.sort $a dimension($d) outs($in)": "iree_linalg_ext.sort ${a:attrs} dimension(${d:int}) ins($in) outs($out)"
+  summary: iree_linalg_ext.sort in place → from inputs to outputs
   given: "%a: tensor<4xi32>"
   example:
     - "%0 = iree_linalg_ext.sort dimension(0) outs(%a : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
-    - "%0 = iree_linalg_ext.sort dimension(0) ins(%a : tensor<4xi32>) outs(%a : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
+    - "%sorted_1 = tensor.empty() : tensor<4xi32>\n%0 = iree_linalg_ext.sort dimension(0) ins(%a : tensor<4xi32>) outs(%sorted_1 : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
+    - "%sorted_1 = tensor.empty() : tensor<4xi32>\n%0 = iree_linalg_ext.sort dimension(0) outs(%a : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"

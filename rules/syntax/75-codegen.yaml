@@ -159,6 +159,18 @@
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_outer_dims(1)'
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_dims([[0]])'
 
+- id: cpu-tiling-levels
+  since: {iree: 3.6.0}
+  until: {iree: 3.11.0}
+  # The CPU backend accepts the general attribute, and then does not tile.
+  when: [pipeline = CPU, pipeline = Mmt4d, "#iree_cpu.lowering_config"]
+  forward: cpu.name_levels
+  backward: cpu.number_levels
+  summary: "#iree_codegen.lowering_config → #iree_cpu.lowering_config"
+  example:
+    - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [[8], [4]]>, a.c = #iree_codegen.translation_info<pipeline = CPUDefault>} {}"
+    - "module attributes {a.b = #iree_cpu.lowering_config<distribution = [8], vector_common_parallel = [4]>, a.c = #iree_codegen.translation_info<pipeline = CPUDefault>} {}"
+
 - id: gpu-optional-features
   since: {iree: 3.7.0}
   when: ["#iree_gpu.target"]

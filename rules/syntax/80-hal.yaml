@@ -186,10 +186,10 @@
   since: {iree: 3.4.0}
   within: [hal.device.queue.*]
   syntax: {flags(0): flags("None")}
-  given: "%d: !hal.device, %q: i64, %f: !hal.fence, %s: !hal.file, %b: !hal.buffer, %n: index"
+  given: "%d: !hal.device, %q: i64, %f: !hal.fence, %g: !hal.fence, %s: !hal.file, %b: !hal.buffer, %n: index"
   example:
-    - "hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%f) source(%s : !hal.file)[%q] target(%b : !hal.buffer)[%n] length(%n) flags(0)"
-    - 'hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%f) source(%s : !hal.file)[%q] target(%b : !hal.buffer)[%n] length(%n) flags("None")'
+    - "hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%g) source(%s : !hal.file)[%q] target(%b : !hal.buffer)[%n] length(%n) flags(0)"
+    - 'hal.device.queue.read<%d : !hal.device> affinity(%q) wait(%f) signal(%g) source(%s : !hal.file)[%q] target(%b : !hal.buffer)[%n] length(%n) flags("None")'
 
 - id: executable-affinity
   since: {iree: 3.4.0}

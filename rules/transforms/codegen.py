@@ -12,7 +12,7 @@ from rules.tokens import skip_brackets, split_list
 from rules.transforms.ir import Scope, braces, dictionary, entries, integers, listed
 
 _ALIAS = re.compile(r"(#[\w$.]++)\s*=\s*#iree_codegen\.translation_info<[^<>{}]*+")
-_SIZES = re.compile(r"\s*(workgroup_size|subgroup_size)\s*=\s*(\[[^][]*\]|\d+)")
+_SIZES = re.compile(r"(?<!\s)\s*+(workgroup_size|subgroup_size)\s*=\s*(\[[^][]*\]|\d+)")
 _SYMBOL = re.compile(r"\s*(?:\w+\s+)?@([\w$.]+)")
 _FEATURES = {
     "compute": {

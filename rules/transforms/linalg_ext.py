@@ -144,18 +144,45 @@ def drop_encoding_hints(code: str) -> str:
     return rewrite(code, _ENCODING, build)
 
 
+def _dynamic_sizes(scope: Scope, value: str, type_: str, shape: tuple[str, ...]) -> tuple[list[str], str]:
+    """Ops that measure `value` wherever `shape` is dynamic, and the list of their results."""
+    lines, sizes = [], []
+    for axis, size in enumerate(shape):
+        if size == "?":
+            sizes.append(scope.fresh("size"))
+            lines.append(f"{(position := scope.fresh('axis'))} = arith.constant {axis} : index")
+            lines.append(f"{sizes[-1]} = tensor.dim {value}, {position} : {type_}")
+    return lines, listed(sizes)
+
+
 def add_result_dimensions(code: str) -> str:
     scope = Scope(code)
     source = "iree_encoding.unset_encoding ${source:value} : ${from:term} -> ${to:term}"
 
     def build(holes: Holes) -> list[str] | None:
         tensor = shaped(holes["to"])
-        lines, sizes = [], []
-        for axis, size in enumerate(tensor.shape if tensor else ()):
-            if size == "?":
-                sizes.append(scope.fresh("size"))
-                lines.append(f"{(position := scope.fresh('axis'))} = arith.constant {axis} : index")
-                lines.append(fill(f"{sizes[-1]} = tensor.dim $source, {position} : $from", holes))
-        return [*lines, f"{fill(source, holes)}{{{listed(sizes)}}}"] if sizes else None
+        lines, sizes = _dynamic_sizes(scope, holes["source"], holes["from"], tensor.shape if tensor else ())
+        return [*lines, f"{fill(source, holes)}{{{sizes}}}"] if sizes else None
 
     return rewrite_statements(code, source + ";", build)
+
+
+def sort_into_new_tensors(code: str) -> str:
+    scope = Scope(code)
+    head = "iree_linalg_ext.sort ${attrs:attrs} dimension(${axis:int})"
+
+    def build(holes: Holes) -> list[str]:
+        lines, outputs = [], []
+        for value, type_ in zip(split_list(holes["values"]), split_list(holes["types"]), strict=False):
+            tensor = shaped(scope.resolve(type_))
+            if tensor and tensor.kind == "tensor":
+                measures, sizes = _dynamic_sizes(scope, value, type_, tensor.shape)
+                value = scope.fresh("sorted")
+                lines += [*measures, f"{value} = tensor.empty({sizes}) : {type_}"]
+            outputs.append(value)
+        return [
+            *lines,
+            fill(head + " ins($values : $types) outs($new : $types)", holes | {"new": listed(outputs)}),
+        ]
+
+    return rewrite_statements(code, head + " outs(${values:values} : $types)", build)

@@ -10,6 +10,7 @@ from rules.tokens import MAX_NESTING, split_list
 
 _OPTION = ("pass-pipeline", "p")
 _LEVELS = ("hal.executable.variant", "builtin.module", "func.func")
+_CONFIGURE_ONLY = re.compile(r"lower-executable-target(-pass|)\{test-lowering-configuration(?:=true)?\}")
 _PADDING_SIZE = "iree-flow-linalg-ops-padding-size"
 
 
@@ -96,3 +97,10 @@ def options_to_preprocessing(command: Command, code: str) -> Command:
     command = command.without(*passes, _PADDING_SIZE)
     pipeline = f"--iree-preprocessing-pass-pipeline=builtin.module(func.func({','.join(enabled)}))"
     return command.plus(pipeline) if enabled else command
+
+
+def select_strategy_only(command: Command, code: str) -> Command:
+    """An option that stopped lowering once it had chosen a strategy became a pass of its own."""
+    return map_values(
+        command, _OPTION, lambda pipeline: _CONFIGURE_ONLY.sub(r"select-lowering-strategy\1", pipeline)
+    )
