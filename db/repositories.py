@@ -1,12 +1,15 @@
 """Follows repositories and their issues through renames, changes of visibility and deletions."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlalchemy import Connection, Engine, func, select
 
+from db.blobs import pack, unpack
 from db.engine import upsert
 from db.schema.automation import checks, repository_names
 from db.schema.results import issues, threads, verdicts
+from reproducers.model import Thread
 
 
 def ids_of(engine: Engine, names: Collection[str]) -> set[int]:
@@ -36,6 +39,8 @@ def remember(engine: Engine, repo_id: int, name: str, is_private: bool, asked_as
             else:
                 moved = issues.update().where(issues.c.id == issue.id)
                 connection.execute(moved.values(key=key, repo=name, is_private=is_private))
+                if issue.repo != name:
+                    _rename_thread(connection, issue.id, name)
 
 
 def hide(engine: Engine, name: str) -> None:
@@ -51,6 +56,12 @@ def forget_issue(engine: Engine, key: str) -> None:
     with engine.begin() as connection:
         if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
             _delete(connection, issue_id)
+
+
+def _rename_thread(connection: Connection, issue_id: int, repo: str) -> None:
+    its_own = threads.c.issue_id == issue_id
+    thread = unpack(connection.execute(select(threads.c.thread).where(its_own)).scalar_one(), Thread)
+    connection.execute(threads.update().where(its_own).values(thread=pack(replace(thread, repo=repo))))
 
 
 def _delete(connection: Connection, issue_id: int) -> None:

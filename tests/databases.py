@@ -5,36 +5,53 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psycopg
 import pytest
 
 from db.engine import connect
+from tests.programs import program
+
+DEBIAN_PROGRAMS = Path("/usr/lib/postgresql")
 
 _numbers = itertools.count()
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
-    """The folder of its socket. It opens no port."""
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = shutil.which("initdb") or (debian[-1] if debian else None)
-    if initdb is None:
-        pytest.skip("PostgreSQL's server programs are not installed.")
+@contextmanager
+def running_postgres():
+    """Yields the folder of its socket. It opens no port."""
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    with tempfile.TemporaryDirectory() as folder:
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        initdb = max(DEBIAN_PROGRAMS.glob("*/bin/initdb"), default=None) or stack.enter_context(
+            program("initdb", "postgresql", Path(folder))  # Not in root's cache, which `nobody` cannot read.
+        )
 
-        def run(program, *args):
-            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *args]
+        def run(name, *args):
+            command = [initdb.resolve().with_name(name), "-D", f"{folder}/data", *args]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         if user:
             shutil.chown(folder, user)
         run("initdb", "--username=triage", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
         run("pg_ctl", "start", "-l", "log", "-o", f"-k {folder} -c listen_addresses= -c fsync=off")
+        stack.callback(run, "pg_ctl", "stop", "--mode=immediate")
         yield folder
-        run("pg_ctl", "stop", "--mode=immediate")
+
+
+def new_postgres_database(folder):
+    name = f"test{next(_numbers)}"
+    with psycopg.connect(host=folder, user="triage", dbname="postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"postgresql://triage@/{name}?host={folder}"
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with running_postgres() as folder:
+        yield folder
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -42,10 +59,7 @@ def database_url(request, tmp_path):
     """Of an empty database of each kind."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/triage.db"
-    folder, name = request.getfixturevalue("postgres_server"), f"test{next(_numbers)}"
-    with psycopg.connect(host=folder, user="triage", dbname="postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"postgresql://triage@/{name}?host={folder}"
+    return new_postgres_database(request.getfixturevalue("postgres_server"))
 
 
 @pytest.fixture

@@ -118,13 +118,13 @@ class FakeGitHub:
             values = {"action": action, "repository": repo.json(), "sender": sender, **fields}
         return event, json.dumps(github_schema.delivery(event, values)).encode()
 
-    def answer(self, call, authorization):
+    def answer(self, call):
         try:
             with self.lock:
                 self.requests.append((call.verb, call.path))
                 self.before(call)
                 template, status, operation = self._route(call)
-                self._sign_in(call, authorization, template)
+                self._sign_in(call, template)
                 github_schema.check_request(call.verb, template, call.query, call.body)
                 values = operation(call)
                 self.after(call)
@@ -157,10 +157,12 @@ class FakeGitHub:
             if verb == call.verb and (match := pattern.fullmatch(path)):
                 call.names = match.groupdict()
                 return template, status, operation
-        raise AssertionError("The fake has no such operation.")
+        # Git, the nightlies' page, and operations that find nothing here, such as comparing commits.
+        assert not by_name or github_schema.is_described(call.verb, path), "GitHub has no such operation."
+        raise Answer(404, "Not Found")
 
-    def _sign_in(self, call, authorization, template):
-        credential = authorization.rpartition(" ")[2]
+    def _sign_in(self, call, template):
+        credential = call.credential
         if template.startswith("/app") or template.endswith("/installation"):
             with contextlib.suppress(jwt.PyJWTError):
                 jwt.decode(credential, self.app_public_key, algorithms=["RS256"])
@@ -182,7 +184,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(length)) if length else None
         accept = self.headers.get("Accept", "")
         call = Call(self.server.github, self.command, url.path, dict(parse_qsl(url.query)), body, accept)
-        status, headers, text = self.server.github.answer(call, self.headers.get("Authorization", ""))
+        call.credential = self.headers.get("Authorization", "").rpartition(" ")[2]
+        status, headers, text = self.server.github.answer(call)
         content = text.encode()
         self.send_response(status)
         headers = {

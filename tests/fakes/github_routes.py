@@ -29,6 +29,7 @@ class Call:
     query: dict
     body: object
     accept: str
+    credential: str = ""
     login: str | None = None
     repo: object = None
     names: dict = field(default_factory=dict)

@@ -3,13 +3,16 @@
 import fcntl
 import functools
 import json
+import os
+import re
 import subprocess
 import tarfile
 import tempfile
 from pathlib import Path
 
-import platformdirs
 from jsonschema import Draft4Validator, Draft202012Validator
+
+from tests.programs import CACHE, program
 
 REST = "@octokit/openapi@24.0.0"
 WEBHOOKS = "@octokit/openapi-webhooks@12.1.0"
@@ -18,15 +21,13 @@ BLANKS = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": []
 
 @functools.cache
 def description(package):
-    folder = platformdirs.user_cache_path("mlir-triage-tests", ensure_exists=True)
-    path = folder / f"{package.rpartition('/')[2]}.json"
+    CACHE.mkdir(parents=True, exist_ok=True)
+    path = CACHE / f"{package.rpartition('/')[2]}.json"
     with path.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not path.exists():
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                subprocess.run(
-                    ["npm", "pack", "--silent", package], cwd=scratch, check=True, capture_output=True
-                )
+            with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+                _download(package, scratch)
                 with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
                     member = next(m for m in archive if m.name == "package/generated/api.github.com.json")
                     whole = json.load(archive.extractfile(member), object_hook=_as_json_schema)
@@ -34,6 +35,17 @@ def description(package):
                 trimmed.write_text(json.dumps(whole))
                 trimmed.rename(path)
     return json.loads(path.read_bytes())
+
+
+def _download(package, folder):
+    with program("npm", "nodejs") as npm:
+        environment = os.environ | {"PATH": f"{npm.parent}:{os.environ['PATH']}"}
+        subprocess.run([npm, "pack", package], cwd=folder, env=environment, check=True, capture_output=True)
+
+
+def is_described(verb, path):
+    routes = (route for route, operations in description(REST)["paths"].items() if verb.lower() in operations)
+    return any(re.fullmatch(re.sub(r"\{[^}]+\}", "[^/]+", route), path) for route in routes)
 
 
 def _as_json_schema(node):

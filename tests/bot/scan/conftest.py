@@ -1,0 +1,1 @@
+from tests.bot.fixtures import github, settings  # noqa: F401
