@@ -120,7 +120,8 @@ class Pattern:
         # The head again means another match: stopping there keeps the search linear.
         if following is None:
             return op_end(text, start, self._head)
-        for begin, end in top_level(text, start, bracketed=part.bracketed, stop=self._head):
+        stop = None if part.bracketed else self._head
+        for begin, end in top_level(text, start, bracketed=part.bracketed, stop=stop):
             match = following.search(text, begin, end + LOOKAHEAD)
             if match and match.start() <= end:
                 return match.start()
