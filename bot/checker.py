@@ -16,6 +16,7 @@ from bot.config import Settings
 from bot.pipeline import Options, Triager
 from db import checks, verdicts
 from reproducers.model import Fault, Status, Thread, Verdict
+from rules.model import version_key
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class Checker:
         if checks.load(self.engine, thread.key).fingerprint != self._fingerprint(thread, verdict, options):
             return None
         follows_builds = verdict.status is not Status.NO_REPRODUCER and not options.latest
-        if follows_builds and verdict.latest != self.newest_builds().get(verdict.toolchain):
+        if follows_builds and not self._has_newest_build(verdict):
             return None
         if before.is_open != thread.is_open:
             verdicts.set_open(self.engine, thread.key, thread.is_open)
@@ -81,6 +82,13 @@ class Checker:
         url = publish(self.settings, self.engine, thread, verdict, asked)
         checks.mark_published(self.engine, thread.key, edition)
         return url
+
+    def _has_newest_build(self, verdict: Verdict) -> bool:
+        """While the nightlies cannot be listed, a verdict on one is not traded for an older build's."""
+        newest = self.newest_builds().get(verdict.toolchain)
+        if not newest or not verdict.latest:
+            return False
+        return verdict.latest == newest or version_key(verdict.latest) > version_key(newest)
 
     def _fingerprint(self, thread: Thread, verdict: Verdict, options: Options) -> str:
         """Takes in the verdict too, which `triage rerun` may have replaced."""

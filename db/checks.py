@@ -52,7 +52,7 @@ def load(engine: Engine, key: str) -> Check:
 
 
 def mark_checked(engine: Engine, key: str, fingerprint: str, device: str) -> None:
-    _set(engine, key, fingerprint=fingerprint, device=device)
+    _set(engine, key, fingerprint=fingerprint, device=device, published="")
 
 
 def mark_published(engine: Engine, key: str, fingerprint: str) -> None:

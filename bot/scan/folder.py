@@ -22,7 +22,7 @@ def threads_in(folder: Path, selection: Selection) -> Iterator[Thread | Row]:
                 continue
             thread = read_file(path)
         except (InputError, OSError) as error:
-            yield Row(str(path), Group.UNREADABLE, str(error), path=str(path))
+            yield Row(str(path), Group.NOT_TRIAGED, str(error), path=str(path))
             continue
         if selection.admits(thread.is_open, _labels(fields or {}), thread.posts[0].created_at):
             yield thread

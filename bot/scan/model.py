@@ -38,7 +38,7 @@ class Group(StrEnum):
     UNDECIDED = "undecided"
     CLOSED = "closed"
     NO_BUG_REPORT = "no bug report"
-    UNREADABLE = "unreadable"
+    NOT_TRIAGED = "not triaged"
     FAULT = "to scan again"
 
 

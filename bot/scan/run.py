@@ -64,7 +64,7 @@ class Scan:
         except Exception as error:  # One issue must not cost the rest.
             if not isinstance(error, InputError | Fault | OSError | SQLAlchemyError):
                 log.exception("%s met a bug in triage", thread.key)
-            group = Group.UNREADABLE if isinstance(error, InputError) else Group.FAULT
+            group = Group.NOT_TRIAGED if isinstance(error, InputError) else Group.FAULT
             return Row(thread.key, group, str(error) or repr(error), thread.title, thread.path), False
 
     def _finish(self, row: Row) -> Row:

@@ -16,7 +16,7 @@ from bot.config import Settings
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 2
-NICENESS = 10  # Compilers yield the cores to the webhook.
+NICENESS = 5  # Compilers yield the cores to the webhook.
 
 
 @contextmanager

@@ -137,7 +137,7 @@ def test_a_folder(settings, triage, tmp_path):
     assert {row["path"].removeprefix(f"{tmp_path}/"): row["group"] for row in result["issues"]} == {
         "nested/case/issue.json": "fixed and closable",
         "REPORT.MD": "still failing",
-        "cut.json": "unreadable",
+        "cut.json": "not triaged",
         "labelled.json": "no bug report",
     }
     assert triage("scan", tmp_path, "--json", "--label", "help").json["counts"]["no bug report"] == 1
