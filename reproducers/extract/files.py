@@ -1,13 +1,13 @@
 """Reads a report that was saved as a file."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
-import re
 
 import msgspec
 
 from reproducers.extract import limits
-from reproducers.extract.links import BYTECODE
+from reproducers.extract.remote.links import BYTECODE
 from reproducers.model import InputError, Post, Thread
 
 _ADDRESS = re.compile(r"([\w.-]+/[\w.-]+)/(issues|pulls?)/(\d{1,12})")

@@ -4,15 +4,20 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
+from pathlib import PurePath
 
-from reproducers.extract import cues, limits
-from reproducers.extract.blocks import Block, clean
-from reproducers.extract.links import Downloads, find_links
-from reproducers.extract.patches import added_tests
-from reproducers.extract.pieces import Piece, Role, read_block, read_post
-from reproducers.extract.programs import Shape
+from reproducers.extract import limits
+from reproducers.extract.remote.links import Downloads, find_links
+from reproducers.extract.text.blocks import Block, clean
+from reproducers.extract.text.patches import added_tests
+from reproducers.extract.text.pieces import Piece, Role, read_block, read_post
+from reproducers.extract.text.programs import Shape
+from reproducers.extract.words import cues
 from reproducers.model import BrokenLink, Fetcher, InputError, Thread
+
+_CARRIES_ON = re.compile(r"[a-z,(]|(?:This|That|It|The above)\b(?! one)")
 
 
 @dataclass(frozen=True)
@@ -22,9 +27,31 @@ class Reading:
     files: Mapping[str, bytes] = field(default_factory=dict)  # Inputs and bytecode behind links.
     broken_links: tuple[BrokenLink, ...] = ()
 
-    def prose(self, post: int) -> str:
-        texts = (piece.text for piece in self.pieces if piece.post == post and piece.role is Role.PROSE)
+    @cached_property
+    def title(self) -> str:
+        """Empty where it is only the name of the file."""
+        title = self.thread.title[: cues.CONTEXT_CHARS]
+        return "" if title == PurePath(self.thread.path).name else title
+
+    @cached_property
+    def _by_post(self) -> dict[int, list[int]]:
+        indices: dict[int, list[int]] = {}
+        for index, piece in enumerate(self.pieces):
+            indices.setdefault(piece.post, []).append(index)
+        return indices
+
+    def indices(self, post: int) -> list[int]:
+        return self._by_post.get(post, [])
+
+    def of(self, post: int, *roles: Role) -> list[Piece]:
+        return [piece for index in self.indices(post) if (piece := self.pieces[index]).role in roles]
+
+    def text(self, post: int, *roles: Role) -> str:
+        texts = (piece.text[: limits.TEXT_CHARS] for piece in self.of(post, *roles)[: limits.COMMANDS])
         return "\n\n".join(texts)[: limits.TEXT_CHARS]
+
+    def prose(self, post: int) -> str:
+        return self.text(post, Role.PROSE)
 
     def beside(self, index: int, step: int) -> Piece | None:
         """The piece `step` places away, if it is in the same post."""
@@ -40,12 +67,9 @@ class Reading:
     def lead_out(self, index: int) -> str:
         """The words after a piece, if they carry on a sentence or refer back to it."""
         after = self.beside(index, 1)
-        text = after.text.lstrip() if after and after.role is Role.PROSE else ""
-        return (
-            cues.sentence_rest(text)
-            if re.match(r"[a-z,(]|(?:This|That|It|The above)\b(?! one)", text)
-            else ""
-        )
+        text = cues.sentence_rest(after.text[:1000].lstrip()) if after and after.role is Role.PROSE else ""
+        is_lead_in = text.rstrip().endswith(":") and not re.match(r"\w+s\b|is\b", text)
+        return text if _CARRIES_ON.match(text) and not is_lead_in else ""
 
 
 def read_thread(thread: Thread, fetch: Fetcher | None) -> Reading:
@@ -66,10 +90,7 @@ def _pieces(thread: Thread, downloads: Downloads) -> Iterator[Piece]:
         links: list[str] = []
         for piece in read_post(post.body, number):
             yield piece
-            if piece.role in (Role.PROSE, Role.COMMAND) or piece.text.startswith(
-                ("wget", "curl", "$ wget", "http")
-            ):
-                links += find_links(piece.text)
+            links += find_links(piece.text) if piece.role is not Role.IR else []
         for url in links:
             for name, text in downloads.texts(url):
                 yield from _read_document(name, clean(text), number)
@@ -89,9 +110,8 @@ def _opened(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         if piece.role is Role.DIFF:
             for path, test in added_tests(piece.text):
-                yield Piece(
-                    Role.IR, test, piece.post, Shape.PROGRAM, f"the test added to {path}", is_test=True
-                )
+                origin = f"the test added to {path}"
+                yield Piece(Role.IR, test, piece.post, Shape.PROGRAM, origin, is_test=True)
         elif piece.role is Role.SCRIPT:
             scripts += 1
             yield from _script_pieces(piece) if scripts <= limits.SCRIPTS else ()

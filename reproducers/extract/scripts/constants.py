@@ -56,12 +56,8 @@ def attribute(owner: Any, name: str) -> Any:
 
 
 def combine(operation: ast.operator, left: Any, right: Any) -> Any:
-    if isinstance(left, str | list | tuple) and type(left) is type(right):
-        return (
-            left + right
-            if isinstance(operation, ast.Add) and len(left) + len(right) < MAX_STRING
-            else UNKNOWN
-        )
+    if isinstance(left, str | list | tuple) and isinstance(operation, ast.Add):
+        return operator.add(left, right) if len(left) + len(right) < MAX_STRING else UNKNOWN
     if isinstance(left, list) and isinstance(right, int) and isinstance(operation, ast.Mult):
         return left * right if _size(left) * right <= MAX_ELEMENTS else UNKNOWN
     operands = (left, right)

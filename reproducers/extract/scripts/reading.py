@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from reproducers.extract import limits
-from reproducers.extract.functions import read_functions
-from reproducers.extract.options import bare_name
+from reproducers.extract.commands.options import bare_name
+from reproducers.extract.ir.functions import read_functions
 from reproducers.extract.scripts import constants
 from reproducers.extract.scripts.constants import UNKNOWN, name_of
 from reproducers.extract.scripts.source import parse
-from reproducers.extract.targets import device_for
+from reproducers.extract.words.targets import device_for
 
 MAX_STEPS = 100_000
 MAX_FOLDS = 300  # Operations on arrays and strings, each of bounded size.
@@ -184,7 +184,7 @@ class _Reader:
         return "".join(texts) if sum(map(len, texts)) <= constants.MAX_STRING else UNKNOWN
 
     def values(self, nodes: list[ast.expr]) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for node in nodes:
             value = self.value(node.value if isinstance(node, ast.Starred) else node)
             is_spread = (

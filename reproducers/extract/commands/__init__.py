@@ -1,0 +1,1 @@
+"""The commands that a thread shows or implies, and the choice among them."""

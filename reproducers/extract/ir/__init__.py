@@ -1,0 +1,1 @@
+"""The IR in a thread that could be run."""

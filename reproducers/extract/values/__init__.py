@@ -1,0 +1,1 @@
+"""The inputs, right answers and wrong answers that a thread shows."""

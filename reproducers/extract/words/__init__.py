@@ -1,0 +1,1 @@
+"""What prose says: of commands, failures, backends, hardware and versions."""
