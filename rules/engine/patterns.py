@@ -160,9 +160,12 @@ class Pattern:
 
         def edits() -> Iterator[Edit]:
             for start, end, holes in self.find(text):
-                result = build({name: self.replace(value, build) for name, value in holes.items()})
-                if result is not None:
-                    yield start, end, result
+                inner = {name: self.replace(value, build) for name, value in holes.items()}
+                if (result := build(inner)) is None:
+                    result = text[start:end]
+                    for name, value in holes.items():
+                        result = result.replace(value, inner[name], 1)
+                yield start, end, result
 
         return splice(text, edits()) if self._head.search(text) else text
 

@@ -175,3 +175,10 @@
   example:
     - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(iree-codegen-linalg-to-spirv-pipeline)))
     - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(builtin.module(iree-codegen-linalg-to-spirv-pipeline))))
+
+- id: im2col-pass
+  since: {iree: 3.14.0}
+  passes: {iree-global-opt-convert-conv2d-to-img2col: iree-global-opt-convert-conv-to-im2col}
+  only: forward
+  lossy: forward
+  example: [iree-opt --iree-global-opt-convert-conv2d-to-img2col, iree-opt --iree-global-opt-convert-conv-to-im2col]

@@ -152,6 +152,17 @@
     '"builtin.func"': '"func.func"'
   example: ["func private @f()", "func.func private @f()"]
 
+- id: function-type
+  since: {mlir: 15, iree: 20220317}
+  syntax:
+    "sym_name = ${name:term}, type = (": "sym_name = $name, function_type = ("
+    'sym_visibility = "private", type = (': 'sym_visibility = "private", function_type = ('
+    "{type = (": "{function_type = ("
+  summary: a function's type = → function_type =
+  example:
+    - '"func.func"() ({}) {sym_name = "f", sym_visibility = "private", type = () -> ()} : () -> ()'
+    - '"func.func"() ({}) {sym_name = "f", sym_visibility = "private", function_type = () -> ()} : () -> ()'
+
 - id: func-ops
   since: {mlir: 15, iree: 20220301}
   syntax:

@@ -45,6 +45,17 @@
   given: "%n: index"
   example: ["%0 = linalg.init_tensor [4, %n] : tensor<4x?xf32>", "%0 = tensor.empty(%n) : tensor<4x?xf32>"]
 
+- id: linalg-iterator-types
+  since: {mlir: 16, iree: 20221110}
+  when: ['"linalg.generic"']
+  forward: linalg.iterators_to_enums
+  backward: linalg.iterators_to_strings
+  summary: '"parallel" → #linalg.iterator_type<parallel>'
+  given: "%a: memref<4xf32>"
+  example:
+    - '"linalg.generic"(%a) ({ ^bb0(%x: f32): linalg.yield %x : f32 }) {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"], operand_segment_sizes = array<i32: 0, 1>} : (memref<4xf32>) -> ()'
+    - '"linalg.generic"(%a) ({ ^bb0(%x: f32): linalg.yield %x : f32 }) {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = [#linalg.iterator_type<parallel>], operand_segment_sizes = array<i32: 0, 1>} : (memref<4xf32>) -> ()'
+
 - id: linalg-softmax
   since: {iree: 20230815}
   until: {iree: 20231113}

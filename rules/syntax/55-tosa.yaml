@@ -39,7 +39,7 @@
 - id: tosa-pool-accumulator
   since: {mlir: 17, iree: 20230601}
   when: [tosa.avg_pool2d]
-  forward: tosa.add_accumulator
+  forward: tosa.numbers.add_accumulator
   with: {ops: tosa.avg_pool2d}
   summary: acc_type added to tosa.avg_pool2d
   given: "%a: tensor<1x2x2x1xf32>"
@@ -50,7 +50,7 @@
 - id: tosa-custom-form
   since: {mlir: 18, iree: 20230822}
   when: [tosa.]
-  backward: tosa_forms.to_generic
+  backward: tosa.forms.to_generic
   summary: TOSA in generic form → in its own form
   given: "%a: tensor<4xf32>"
   example: ['%0 = "tosa.abs"(%a) : (tensor<4xf32>) -> tensor<4xf32>', "%0 = tosa.abs %a : (tensor<4xf32>) -> tensor<4xf32>"]
@@ -95,7 +95,7 @@
 - id: tosa-equal-ranks
   since: {mlir: 20, iree: 3.2.0}
   when: [tosa.]
-  forward: tosa.equalize_ranks
+  forward: tosa.shapes.equalize_ranks
   summary: TOSA operands reshaped to one rank
   given: "%a: tensor<4xf32>, %b: tensor<f32>"
   example:
@@ -107,7 +107,7 @@
 - id: tosa-convolution-accumulator
   since: {mlir: 20, iree: 3.2.0}
   when: [tosa.conv, tosa.depthwise_conv2d, tosa.transpose_conv2d]
-  forward: tosa.add_accumulator
+  forward: tosa.numbers.add_accumulator
   with: {ops: tosa.conv2d tosa.conv3d tosa.depthwise_conv2d tosa.transpose_conv2d}
   summary: acc_type added to TOSA convolutions
   given: "%a: tensor<1x1x1x1xf32>, %b: tensor<1xf32>"
@@ -118,7 +118,7 @@
 - id: tosa-shape-constants
   since: {mlir: 20, iree: 3.2.0}
   when: [tosa.const_shape]
-  backward: tosa.drop_unused_shapes
+  backward: tosa.shapes.drop_unused_shapes
   summary: shapes as attributes → tosa.const_shape
   given: ""
   example: ["", '%s = "tosa.const_shape"() {value = dense<2> : tensor<1xindex>} : () -> !tosa.shape<1>']
@@ -126,8 +126,8 @@
 - id: tosa-tile-shape
   since: {mlir: 20, iree: 3.2.0}
   when: [tosa.tile]
-  forward: tosa.shapes_forward
-  backward: tosa.shapes_backward
+  forward: tosa.shapes.shapes_forward
+  backward: tosa.shapes.shapes_backward
   with: {tosa.tile: multiples}
   summary: the multiples of tosa.tile as an attribute → as an operand
   given: "%a: tensor<2xf32>"
@@ -143,8 +143,8 @@
 - id: tosa-pad-shape
   since: {mlir: 20, iree: 3.2.0}
   when: [tosa.pad]
-  forward: tosa.padding_forward
-  backward: tosa.padding_backward
+  forward: tosa.shapes.padding_forward
+  backward: tosa.shapes.padding_backward
   summary: the padding of tosa.pad as a tensor → as a shape
   given: "%a: tensor<2xf32>"
   example:
@@ -165,8 +165,8 @@
   since: {mlir: 20, iree: 3.2.0}
   # These two releases accept the attribute and do not shift.
   when: [tosa.mul]
-  forward: tosa.shift_forward
-  backward: tosa.shift_backward
+  forward: tosa.numbers.shift_forward
+  backward: tosa.numbers.shift_backward
   summary: the shift of tosa.mul as an attribute → as an operand
   given: "%a: tensor<4xi32>"
   example:
@@ -181,7 +181,7 @@
 - id: tosa-fully-connected
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.fully_connected]
-  forward: tosa.fully_connected_to_convolution
+  forward: tosa.shapes.fully_connected_to_convolution
   lossy: forward
   summary: tosa.fully_connected → a 1x1 tosa.conv2d
   given: "%a: tensor<2x3xf32>, %b: tensor<2xf32>"
@@ -196,8 +196,8 @@
 - id: tosa-shape-operands
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.reshape, tosa.slice, tosa.resize]
-  forward: tosa.shapes_forward
-  backward: tosa.shapes_backward
+  forward: tosa.shapes.shapes_forward
+  backward: tosa.shapes.shapes_backward
   with: {tosa.reshape: new_shape, tosa.slice: start size, tosa.resize: scale offset border}
   summary: TOSA shapes as attributes → as operands
   given: "%a: tensor<2x2xf32>"
@@ -213,8 +213,8 @@
 - id: tosa-zero-points
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.]
-  forward: tosa.zero_points_forward
-  backward: tosa.zero_points_backward
+  forward: tosa.numbers.zero_points_forward
+  backward: tosa.numbers.zero_points_backward
   summary: TOSA quantization_info → zero points as operands
   given: "%a: tensor<4xi8>"
   example:
@@ -231,8 +231,8 @@
 - id: tosa-rescale-operands
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.rescale]
-  forward: tosa.rescale_forward
-  backward: tosa.rescale_backward
+  forward: tosa.numbers.rescale_forward
+  backward: tosa.numbers.rescale_backward
   summary: the parameters of tosa.rescale as attributes → as operands
   given: "%a: tensor<4xi32>"
   example:
@@ -250,11 +250,22 @@
       %output_zp_4 = "tosa.const"() {value = dense<[3]> : tensor<1xi8>} : () -> tensor<1xi8>
       %0 = "tosa.rescale"(%a) {scale32 = true, per_channel = false, input_unsigned = false, output_unsigned = false, multiplier = array<i32: 9>, shift = array<i8: 2>, input_zp = 0 : i32, output_zp = 3 : i32, double_round = true} : (tensor<4xi32>) -> tensor<4xi8>
 
+- id: tosa-apply-scale
+  since: {mlir: 21, iree: 3.3.0}
+  within: [tosa.apply_scale]
+  syntax:
+    double_round = true: rounding_mode = "DOUBLE_ROUND"
+    double_round = false: rounding_mode = "SINGLE_ROUND"
+  given: "%a: i32, %s: i8"
+  example:
+    - '%0 = "tosa.apply_scale"(%a, %a, %s) <{double_round = true}> : (i32, i32, i8) -> i32'
+    - '%0 = "tosa.apply_scale"(%a, %a, %s) <{rounding_mode = "DOUBLE_ROUND"}> : (i32, i32, i8) -> i32'
+
 - id: tosa-transpose
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.transpose]
-  forward: tosa.permutation_forward
-  backward: tosa.permutation_backward
+  forward: tosa.shapes.permutation_forward
+  backward: tosa.shapes.permutation_backward
   summary: the permutation of tosa.transpose as an operand → as an attribute
   given: "%a: tensor<2x3xf32>"
   example:
@@ -272,8 +283,8 @@
 - id: tosa-clamp
   since: {mlir: 21, iree: 3.3.0}
   when: [tosa.clamp]
-  forward: tosa.clamp_forward
-  backward: tosa.clamp_backward
+  forward: tosa.numbers.clamp_forward
+  backward: tosa.numbers.clamp_backward
   summary: min_fp, min_int, max_fp, max_int → min_val, max_val
   given: "%a: tensor<4xi8>"
   example:
@@ -319,8 +330,8 @@
 - id: tosa-enums
   since: {mlir: 22, iree: 3.7.0}
   when: [mode]
-  forward: tosa_forms.strings_to_enums
-  backward: tosa_forms.enums_to_strings
+  forward: tosa.forms.strings_to_enums
+  backward: tosa.forms.enums_to_strings
   summary: TOSA modes as strings → as enums
   given: "%a: tensor<4xf32>"
   example:
@@ -330,7 +341,7 @@
 - id: tosa-dictionaries-gone
   since: {mlir: 24, iree: 3.13.0}
   when: [tosa.]
-  forward: tosa_forms.dictionaries_to_generic
+  forward: tosa.forms.dictionaries_to_generic
   summary: TOSA with {attributes} → generic form
   given: "%a: tensor<4xf32>"
   example:
@@ -340,7 +351,7 @@
 - id: tosa-keywords
   since: {mlir: 24, iree: 3.13.0}
   when: [tosa.]
-  backward: tosa_forms.keywords_to_dictionaries
+  backward: tosa.forms.keywords_to_dictionaries
   summary: TOSA with {attributes} → with keywords
   given: "%a: tensor<4xf32>"
   example:

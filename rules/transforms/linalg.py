@@ -114,3 +114,22 @@ def drop_map_output(code: str) -> str:
     for source in _MAPS:
         code = rewrite(code, source, partial(build, source))
     return code
+
+
+def _respell_iterators(code: str, old: str, new: str) -> str:
+    """Only in generic form: the op's own form still has strings."""
+
+    def change(op: Op) -> Op | None:
+        types = op.attributes.get("iterator_types", "")
+        op.attributes["iterator_types"] = re.sub(old, new, types)
+        return op if op.generic and op.attributes["iterator_types"] != types else None
+
+    return rewrite_ops(code, ("linalg.generic",), change)
+
+
+def iterators_to_enums(code: str) -> str:
+    return _respell_iterators(code, r'"(\w+)"', r"#linalg.iterator_type<\1>")
+
+
+def iterators_to_strings(code: str) -> str:
+    return _respell_iterators(code, r"#linalg\.iterator_type<(\w+)>", r'"\1"')

@@ -71,6 +71,12 @@ def test_a_constant_of_another_function_is_not_taken_for_an_argument():
     assert translate("iree 3.14.0", ir).ir == ir
 
 
+def test_an_inner_loop_is_rewritten_when_the_outer_needs_nothing():
+    loop = "scf.parallel (%i) = (%a) to (%b) step (%c) {{ {} }}"
+    result = translate("mlir 22", loop.format(loop.format("scf.yield")))
+    assert result.ir == loop.format(loop.format("scf.reduce"))
+
+
 def test_a_transposed_matmul_in_generic_form_is_not_left_to_lose_its_maps():
     maps = ", ".join(f"affine_map<(a, b, c) -> ({axes})>" for axes in ("a, c", "b, c", "a, b"))
     ir = f'%0 = "linalg.matmul"(%a, %a, %a) <{{indexing_maps = [{maps}]}}> ({{ }}) : (!t, !t, !t) -> !t'

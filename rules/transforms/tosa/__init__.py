@@ -1,0 +1,1 @@
+"""TOSA. A function named `_forward` has its inverse in one named `_backward`."""
