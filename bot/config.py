@@ -29,7 +29,7 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     pass
 
 
-class GitHubSettings(Section):
+class GitHubSettings(Section, frozen=True):
     api_url: str = "https://api.github.com"
     app_id: Annotated[int, msgspec.Meta(ge=0)] = 0
     app_key_file: str = ""
@@ -38,7 +38,7 @@ class GitHubSettings(Section):
     seconds_between_scan_posts: Pause = 8  # GitHub allows 500 new comments an hour.
 
 
-class AutomationSettings(Section):
+class AutomationSettings(Section, frozen=True):
     repos: tuple[str, ...] = ()
     post: bool = False
     jobs_per_worker: Count = 2
@@ -50,14 +50,14 @@ class AutomationSettings(Section):
     reduce_seconds: Amount = 600
 
 
-class LocalBuild(Section):
+class LocalBuild(Section, frozen=True):
     toolchain: str
     version: str  # The release whose syntax it takes.
     path: str
     commit: str = ""
 
 
-class BuildSettings(Section):
+class BuildSettings(Section, frozen=True):
     cache_gb: Amount = 20
     wheel_index: str = ""  # Empty means PyPI.
     conda_channel: str = "conda-forge"
@@ -65,18 +65,18 @@ class BuildSettings(Section):
     local: tuple[LocalBuild, ...] = ()
 
 
-class LimitSettings(Section):
+class LimitSettings(Section, frozen=True):
     seconds: Amount = 120
     memory_mb: Count = 4096
     disk_mb: Count = 1024
     processes: Count = 256
 
 
-class ReportSettings(Section):
+class ReportSettings(Section, frozen=True):
     tracking_issue: str = ""  # owner/repo#N
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     repo: str = ""
     cache_dir: str = platformdirs.user_cache_dir(APP)
     database_url: str = f"sqlite:///{platformdirs.user_data_dir(APP)}/triage.db"
