@@ -1,52 +1,77 @@
 """IREE's CI packages: one build for each commit, for as long as GitHub keeps the artifact."""
 
 import io
-import os
 import zipfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from bot.config import Settings
+from bot.github.client import connect, token
+from bot.github.transport import Refused, send
 from reproducers.builds import wheels
 from reproducers.builds.download import download
 from reproducers.builds.model import Build, Gap, Package
 from reproducers.model import Fault
 from reproducers.running.lab import Lab
-from reproducers.search.narrow import Between
 
 REPO = "iree-org/iree"
-WORKFLOW = "pkgci.yml"
+WORKFLOW = ".github/workflows/pkgci.yml"
 ARTIFACT = "linux_x86_64_release_packages"
-MOST_COMMITS = 250  # One page of a comparison, and about one release.
+NEWEST_CHECKED = 3  # Artifacts expire oldest first, so when these are gone, all are.
+
+T = TypeVar("T")
 
 
-def commit_builds(settings: Settings) -> Between:
-    """Artifacts need a token. Without one, or with GitHub out of reach, there are no such builds."""
+@dataclass(frozen=True)
+class _Commit:
+    sha: str
 
-    def between(lab: Lab, older: Build, newer: Build) -> Sequence[Build]:
-        if lab.toolchain.repo != REPO or not (
-            older.commit and newer.commit and os.environ.get("GITHUB_TOKEN")
-        ):
+
+@dataclass(frozen=True)
+class _Comparison:
+    status: str
+    total_commits: int
+    commits: list[_Commit]  # At most 250, about one release.
+
+
+@dataclass(frozen=True)
+class _Run:
+    id: int
+    path: str
+
+
+@dataclass(frozen=True)
+class _Runs:
+    workflow_runs: list[_Run]
+
+
+@dataclass(frozen=True)
+class _Artifact:
+    id: int
+    expired: bool
+
+
+@dataclass(frozen=True)
+class _Artifacts:
+    artifacts: list[_Artifact]
+
+
+def builds_between(settings: Settings, lab: Lab, older: Build, newer: Build) -> Sequence[Build]:
+    """Artifacts need a token. Without one, or when GitHub refuses, the range stays as it is."""
+    if lab.toolchain.repo != REPO or not (older.commit and newer.commit and token()):
+        return []
+    try:
+        comparison = _get(settings, f"compare/{older.commit}...{newer.commit}", _Comparison)
+        commits = [commit.sha for commit in comparison.commits if commit.sha != newer.commit]
+        is_whole = comparison.status == "ahead" and comparison.total_commits == len(comparison.commits)
+        if not is_whole or not any(_artifact(settings, commit) for commit in commits[-NEWEST_CHECKED:]):
             return []
-        from github import GithubException
-        from requests import RequestException
-
-        from bot.github.client import connect
-
-        try:
-            comparison = connect(settings).get_repo(REPO).compare(older.commit, newer.commit)
-            if comparison.status != "ahead" or comparison.total_commits > MOST_COMMITS:
-                return []
-            commits = [commit.sha for commit in comparison.commits if commit.sha != newer.commit]
-            # They expire oldest first, so if the newest is gone, all are.
-            if commits and not any(_artifact_url(settings, commit) for commit in commits[:-4:-1]):
-                return []
-        except (GithubException, RequestException):
-            return []
-        return [_build(settings, commit, newer.version) for commit in commits]
-
-    return between
+    except Refused:
+        return []
+    return [_build(settings, commit, newer.version) for commit in commits]
 
 
 def _build(settings: Settings, commit: str, version: str) -> Build:
@@ -54,32 +79,23 @@ def _build(settings: Settings, commit: str, version: str) -> Build:
     return Build("iree", commit[:10], version, None, package, package, commit, is_release=False)
 
 
-def _artifact_url(settings: Settings, commit: str) -> str:
-    """Only from a push to the repository itself: a fork's run could hold anything."""
-    from bot.github.client import connect
-
-    workflow = connect(settings).withLazy(True).get_repo(REPO).get_workflow(WORKFLOW)
-    for run in workflow.get_runs(head_sha=commit, event="push"):
-        for artifact in run.get_artifacts():
-            if artifact.name == ARTIFACT and not artifact.expired:
-                return artifact.archive_download_url
-    return ""
+def _artifact(settings: Settings, commit: str) -> int | None:
+    """Only from a push to the repository itself: a pull request's run could hold anything."""
+    runs = _get(settings, "actions/runs", _Runs, head_sha=commit, event="push").workflow_runs
+    for run in (run for run in runs if run.path.startswith(WORKFLOW)):
+        found = _get(settings, f"actions/runs/{run.id}/artifacts", _Artifacts, name=ARTIFACT).artifacts
+        if kept := [artifact.id for artifact in found if not artifact.expired]:
+            return kept[0]
+    return None
 
 
 def _install(settings: Settings, commit: str, folder: Path) -> None:
-    from github import GithubException
-    from requests import RequestException
-
-    try:
-        url = _artifact_url(settings, commit)
-    except (GithubException, RequestException) as error:
-        raise Fault(f"Could not look up the CI packages of {commit[:10]}: {error}") from None
-    if not url.startswith(f"{settings.github.api_url.rstrip('/')}/"):  # The token goes nowhere else.
+    artifact = _artifact(settings, commit)
+    if artifact is None:
         raise Gap("it has no CI packages")
+    url = f"{settings.github.api_url.rstrip('/')}/repos/{REPO}/actions/artifacts/{artifact}/zip"
     try:
-        with zipfile.ZipFile(
-            download(url, headers={"Authorization": f"Bearer {os.environ['GITHUB_TOKEN']}"})
-        ) as archive:
+        with zipfile.ZipFile(download(url, headers={"Authorization": f"Bearer {token()}"})) as archive:
             names = [name for name in archive.namelist() if wheels.runs_here(name)]
             for name in names:
                 wheels.unpack(io.BytesIO(archive.read(name)), folder)
@@ -87,3 +103,8 @@ def _install(settings: Settings, commit: str, folder: Path) -> None:
         raise Fault(f"The CI packages of {commit[:10]} are damaged: {error}") from None
     if not names:
         raise Gap("its CI packages are for another platform")
+
+
+def _get(settings: Settings, path: str, kind: type[T], **query: str) -> T:
+    client = connect(settings, settings.repo or REPO)
+    return send(client, settings.github, "GET", f"/repos/{REPO}/{path}", query).parse(kind)

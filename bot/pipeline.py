@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Engine
@@ -103,11 +104,11 @@ class Triager:
         nightlies: list[Build] = []
         finer: list[narrow.Between] = []
         if options.online:
-            from bot.artifacts import commit_builds
+            from bot.artifacts import builds_between
 
             with suppress(Fault):  # The verdict then names a release as the latest.
                 nightlies = lab.toolchain.nightlies()
-            finer = [narrow.nightlies(nightlies), commit_builds(self._settings)]
+            finer = [narrow.nightlies(nightlies), partial(builds_between, self._settings)]
         local = self._workshop.local_builds(lab.toolchain.name)
         main_line = lab.toolchain.main_line(list(lab.releases))
         newer = [b for b in nightlies[-1:] if version_key(b.version) > version_key(main_line[-1].version)]

@@ -16,6 +16,7 @@ _RUNS_PROGRAMS = (
     "dump-",
     "shared-libs",
     "reproducer",
+    "flagfile",
 )
 
 

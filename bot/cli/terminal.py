@@ -82,7 +82,7 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
     if verdict.signature:
         say("Failure", f"{verdict.signature.title} ({verdict.signature.category})")
     for label, lines in {
-        "Finding": [finding.text for finding in verdict.findings],
+        "Finding": wording.other_findings(verdict),
         "Likely duplicate": [f"{each.key}: {each.evidence}" for each in verdict.duplicates],
         "Link": [f"{link.url}: {link.problem}" for link in verdict.broken_links],
         "Not available": verdict.gaps,

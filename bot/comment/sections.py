@@ -15,9 +15,10 @@ MARKS = {Outcome.PASS: "✅", Outcome.FAIL: "❌", Outcome.OTHER: "⚠️", Outc
 
 
 def render(thread: Thread, verdict: Verdict) -> str:
+    findings = map(text, wording.other_findings(verdict))
     sections = [
         f"**{text(wording.status_words(verdict))}** {text(wording.qualifications(verdict), 800)}".strip(),
-        _bullets([*_ranges(verdict), *_classification(verdict), *_findings(verdict), *_loose_ends(verdict)]),
+        _bullets([*_ranges(verdict), *_classification(verdict), *findings, *_loose_ends(verdict)]),
         *(_suspects(edge) for edge in verdict.edges if edge.suspects),
         _timeline(verdict),
         *_errors(verdict),
@@ -46,12 +47,6 @@ def _classification(verdict: Verdict) -> Iterator[str]:
         yield f"**Failure** {code(signature.title)} ({where}). {text(signature.explanation)}"
     for duplicate in verdict.duplicates[:5]:
         yield f"**Likely duplicate** of {issue_link(duplicate.key)}: {text(duplicate.evidence)}"
-
-
-def _findings(verdict: Verdict) -> list[str]:
-    """The first problem is already in the first line."""
-    first_problem = next((finding for finding in verdict.findings if finding.is_problem), None)
-    return [text(finding.text) for finding in verdict.findings if finding is not first_problem]
 
 
 def _loose_ends(verdict: Verdict) -> Iterator[str]:

@@ -35,6 +35,8 @@ def status_words(verdict: Verdict) -> str:
     latest = f"{TOOLCHAIN_NAMES.get(verdict.toolchain, verdict.toolchain)} {verdict.latest}"
     if verdict.came_back:
         return f"Came back: it was fixed, and fails again on {latest}."
+    if verdict.status is Status.NOT_REPRODUCED and verdict.reason is Reason.HARDWARE:
+        return f"No build tried fails here, up to {latest}."
     if verdict.status is Status.NOT_REPRODUCED and verdict.kind is None:
         return f"No failure is reported, and the test passes on {latest}."
     return {
@@ -54,6 +56,12 @@ def qualifications(verdict: Verdict) -> str:
     problems = [finding.text for finding in verdict.findings if finding.is_problem]
     but = [f"But {problems[0][0].lower()}{problems[0][1:]}"] if problems else []
     return " ".join(filter(None, [verdict.explanation, *but]))
+
+
+def other_findings(verdict: Verdict) -> list[str]:
+    """Those that `qualifications` does not already give."""
+    first_problem = next((finding for finding in verdict.findings if finding.is_problem), None)
+    return [finding.text for finding in verdict.findings if finding is not first_problem]
 
 
 def headline(verdict: Verdict) -> str:

@@ -13,7 +13,7 @@ import msgspec
 from reproducers.builds.model import Build
 from reproducers.execution.targets import RUNNERS
 from reproducers.investigation import Investigation
-from reproducers.model import Expectation, InputError, Kind, Observation, Outcome, Reproducer
+from reproducers.model import Expectation, InputError, Kind, Observation, Outcome, Reproducer, Status
 from reproducers.reduce import lit, tree
 from reproducers.reduce.shrink import shrink
 from reproducers.running.runner import CORES
@@ -34,14 +34,23 @@ def reduce(investigation: Investigation, seconds: float) -> str:
 
     whole = _structure(trial, build)
     blamed = {int(line) for line in re.findall(r"input\.mlir:(\d+):\d+: error", seen.log)[:1]}
+    latest = investigation.builds[-1]
+    smallest, reproducer = _smallest(whole, blamed, judge)
+    was_fixed = investigation.ruling.status is Status.FIXED
+    if was_fixed and not judge.passes(reproducer, latest):  # It slipped into another bug on the way.
+        smallest, reproducer = _smallest(whole, blamed, replace(judge, must_pass=latest))
+    ending = "." if time.monotonic() < judge.deadline else ", when the time ran out."
+    summary = f"Reduced from {tree.size(whole)} ops to {tree.size(smallest)}{ending}"
+    reduced = replace(trial, reproducer=reproducer)
+    return lit.write(reduced, summary, build, latest, judge.hang_seconds)
+
+
+def _smallest(whole: tree.Op, blamed: set[int], judge: "_Judge") -> tuple[tree.Op, Reproducer]:
     smallest = shrink(whole, blamed, lambda trees: judge.first_failing(trees, judge.with_tree))
     reproducer = judge.with_tree(smallest)
     while fewer := judge.first_failing(_with_one_option_less(reproducer), lambda candidate: candidate):
         reproducer = fewer
-    ending = "." if time.monotonic() < judge.deadline else ", when the time ran out."
-    summary = f"Reduced from {tree.size(whole)} ops to {tree.size(smallest)}{ending}"
-    reduced = replace(trial, reproducer=reproducer)
-    return lit.write(reduced, summary, build, investigation.builds[-1], judge.hang_seconds)
+    return smallest, reproducer
 
 
 @dataclass
@@ -51,6 +60,7 @@ class _Judge:
     original: Observation
     hang_seconds: float | None
     deadline: float
+    must_pass: Build | None = None
     _pool: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(CORES))
 
     def with_tree(self, root: tree.Op) -> Reproducer:
@@ -71,7 +81,13 @@ class _Judge:
         seconds = self.hang_seconds or max(self.deadline - time.monotonic(), 1)
         seen = replace(self.trial, reproducer=reproducer).observe(self.build, seconds=seconds)
         ids = {each.signature and each.signature.id for each in (seen, self.original)}
-        return seen.outcome is Outcome.FAIL and len(ids) == 1
+        fails_alike = seen.outcome is Outcome.FAIL and len(ids) == 1
+        return fails_alike and (self.must_pass is None or self.passes(reproducer, self.must_pass))
+
+    def passes(self, reproducer: Reproducer, build: Build) -> bool:
+        """In the readable form, which is what the rules translate and the test will hold."""
+        trial = lit.readable(replace(self.trial, reproducer=reproducer), self.build)
+        return trial.observe(build, seconds=self.hang_seconds).outcome is Outcome.PASS
 
 
 def _with_free_inputs(trial: Trial, build: Build) -> Trial:

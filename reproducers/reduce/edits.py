@@ -1,12 +1,13 @@
 """Removes ops from a tree and mends what is left, so that nearly every candidate is valid IR."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 
 from reproducers.reduce.tree import Block, Op, Value, types
 from rules.tokens import split_list
 
+_UNINITIALISED = (".empty", ".init_tensor", ".alloc", ".alloca", ".alloc_tensor")
 _TYPE = re.compile(r"\b(?:function_)?type = (?=\()")
 _PER_VALUE_ATTRIBUTES = re.compile(r"\b(?:arg_attrs|res_attrs|tied_operands) = (?=\[)")
 _SYMBOL = re.compile(r'\bsym_name = "([^"]*)"')
@@ -22,38 +23,40 @@ def without(root: Op, gone: Collection[int], unwrapped: Collection[int] = ()) ->
     """An `unwrapped` op gives way to its body. A value that loses its op becomes an argument of
     its function, or in a nested region one of that op's operands. A value that loses its last user
     is returned, or it would be dead code."""
-    used = {value for op in root.walk() for value in op.operands}
-    pruned = _prune(root, gone, unwrapped, {}, in_function=False)
+    ops = list(root.walk())
+    # Reading one of these gives garbage, which would pass for a wrong result.
+    undefined = {value for op in ops if op.name.endswith(_UNINITIALISED) for value in op.results}
+    used = {value for op in ops for value in op.operands} - undefined
+    pruned = _Pruning(gone, unwrapped, undefined).apply(root, in_function=False)
     references = "".join(op.properties + op.attributes for op in pruned.walk())
     return _mend(pruned, used, set(re.findall(r'@"?([\w$.]+)', references)))
 
 
-def _prune(
-    op: Op,
-    gone: Collection[int],
-    unwrapped: Collection[int],
-    stand_ins: dict[Value, Value],
-    in_function: bool,
-) -> Op:
-    def kept(block: Block) -> Iterator[Op]:
-        for inner in block.ops:
-            if inner.id in unwrapped:
-                yield from (each for body in inner.blocks[:1] for each in body.ops[:-1])
-            elif inner.id not in gone:
-                yield _prune(inner, gone, unwrapped, stand_ins, in_function or op.is_function)
-            elif in_function:
-                stand_ins.update(_forwarded(inner, stand_ins))
+@dataclass(frozen=True)
+class _Pruning:
+    gone: Collection[int]
+    unwrapped: Collection[int]
+    undefined: Collection[Value]
+    stand_ins: dict[Value, Value] = field(default_factory=dict)
 
-    operands = tuple(stand_ins.get(value, value) for value in op.operands)
-    regions = tuple(
-        tuple(replace(block, ops=tuple(kept(block))) for block in region) for region in op.regions
-    )
-    return replace(op, operands=operands, regions=regions)
+    def apply(self, op: Op, in_function: bool) -> Op:
+        inside = in_function or op.is_function
+        regions = tuple(
+            tuple(replace(block, ops=tuple(self._kept(block, inside, in_function))) for block in region)
+            for region in op.regions
+        )
+        return replace(op, operands=tuple(self.stand_ins.get(v, v) for v in op.operands), regions=regions)
 
-
-def _forwarded(op: Op, stand_ins: Mapping[Value, Value]) -> dict[Value, Value]:
-    by_type = {value.type: stand_ins.get(value, value) for value in op.operands}
-    return {result: by_type[result.type] for result in op.results if result.type in by_type}
+    def _kept(self, block: Block, in_function: bool, is_nested: bool) -> Iterator[Op]:
+        for op in block.ops:
+            if op.id in self.unwrapped:
+                yield from (inner for body in op.blocks[:1] for inner in body.ops[:-1])
+            elif op.id not in self.gone:
+                yield self.apply(op, in_function)
+            elif is_nested:
+                operands = (self.stand_ins.get(value, value) for value in op.operands)
+                by_type = {value.type: value for value in operands if value not in self.undefined}
+                self.stand_ins.update({r: by_type[r.type] for r in op.results if r.type in by_type})
 
 
 def _mend(op: Op, once_used: set[Value], referenced: set[str]) -> Op:

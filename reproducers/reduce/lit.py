@@ -15,10 +15,15 @@ _SAYINGS = {
 }
 
 
+def readable(trial: Trial, build: Build) -> Trial:
+    """With its IR in the custom form, as `build` prints it."""
+    form = trial.lab.translate(trial.reproducer, build.version)
+    printed = trial.tools(build).parse(form.commands[0], form.ir.encode()).output.decode(errors="replace")
+    return replace(trial, reproducer=replace(trial.reproducer, ir=printed or form.ir))
+
+
 def write(trial: Trial, summary: str, failing: Build, latest: Build, hang_seconds: float | None) -> str:
-    form = trial.lab.translate(trial.reproducer, failing.version)
-    readable = trial.tools(failing).parse(form.commands[0], form.ir.encode()).output.decode(errors="replace")
-    trial = replace(trial, reproducer=replace(trial.reproducer, ir=readable or form.ir))
+    trial = readable(trial, failing)
     today = trial.lab.translate(trial.prepared, latest.version)
     commands = list(today.commands)
     if trial.executes:

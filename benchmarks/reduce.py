@@ -1,0 +1,133 @@
+"""Buries five failing cases in over 1,000 ops, and reduces each with `triage reduce` and with shrinkray.
+
+    python -m benchmarks.reduce PATH_OF_SHRINKRAY
+
+Both get every core, the same program and the same build. shrinkray is stopped at PATIENCE times our time.
+"""
+
+import json
+import os
+import random
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from bot.config import load_settings
+from bot.workshop import Workshop
+from db.engine import connect
+from db.runs import StoredRuns
+from reproducers.builds import history
+from reproducers.extract import read_report
+from reproducers.extract.files import read_file
+from reproducers.running.runner import CORES, TOOL_FOLDERS
+from reproducers.shell import command_line
+
+CASES = Path(__file__).parent.parent / "tests/cases"
+SIGNS = {
+    "vulkan/addi-i1-mask": "'spirv.IAdd' op operand #0",
+    "vulkan/f16-conv-default-target": "failed to legalize operation 'vector.bitcast'",
+    "iree/exp2-undefined-symbol": "undefined symbol: exp2f",
+    "mlir/empty-loop-yields-iv": "Stack dump",
+    "mlir/assert-shows-as-segfault": "Stack dump",
+}
+PATIENCE = 6
+
+
+def bury(ir: str, ops: int = 1000) -> str:
+    """Puts chains of live arithmetic around the ops of the first function, and in functions before it."""
+    dice = random.Random(0)
+
+    def chain(name: str, length: int, first: str, kind: str) -> str:
+        lines = [f"%{name}0 = arith.addf {first}, {first} : {kind}"]
+        for at in range(1, length):
+            op, other = dice.choice(["addf", "mulf", "subf"]), dice.randrange(max(at - 3, 0), at)
+            lines.append(f"%{name}{at} = arith.{op} %{name}{at - 1}, %{name}{other} : {kind}")
+        return "".join(f"  {line}\n" for line in lines)
+
+    kind, length = "tensor<16xf32>", ops // 10
+    others = "".join(
+        f"func.func @layer{n}(%x: {kind}) -> {kind} {{\n{chain('v', length, '%x', kind)}"
+        f"  return %v{length - 1} : {kind}\n}}\n"
+        for n in range(4)
+    )
+    header = re.search(r"func\.func @\w+\((.*)\) -> \(?(.*?)\)? \{\n", ir)
+    end = re.search(r" *return (.*) : (.*)\n", ir)
+    length = 3 * length
+    return (
+        f"{ir[: header.start()]}{others}"
+        f"func.func @main({header[1]}, %extra: {kind}) -> ({header[2]}, {kind}) {{\n"
+        f"{chain('before', length, '%extra', kind)}{ir[header.end() : end.start()]}"
+        f"{chain('after', length, f'%before{length - 1}', kind)}"
+        f"  return {end[1]}, %after{length - 1} : {end[2]}, {kind}\n{ir[end.end() :]}"
+    )
+
+
+def write_report(case: str, folder: Path) -> Path:
+    saved = json.loads((CASES / case / "issue.json").read_text())
+    report = read_report(read_file(CASES / case / "issue.json"), None)
+    reproducer = report.candidates[0]
+    blocks = (reproducer.symptom.log, bury(reproducer.ir + "\n"), command_line(reproducer.commands))
+    body = (
+        "\n".join(f"```\n{block}\n```" for block in blocks) + f"\n### Version information\n\n{report.version}"
+    )
+    path = folder / "issue.json"
+    path.write_text(json.dumps(saved | {"body": body, "comments": []}))
+    return path
+
+
+def shrinkray(
+    program: str, issue: Path, build_name: str, sign: str, seconds: float
+) -> tuple[float, bool, int]:
+    settings, report = load_settings(), read_report(read_file(issue), None)
+    workshop = Workshop(settings, StoredRuns(connect(settings.database_url)))
+    with workshop.lab(report.toolchain) as lab:
+        build = history.named(lab.releases, build_name)
+        form = lab.translate(report.candidates[0], build.version)
+    source, test = issue.with_name("big.mlir"), issue.with_name("test.sh")
+    source.write_text(form.ir)
+    with workshop.packages.use(build.compiler) as folder:
+        command = form.commands[0]
+        tool = next(path for name in TOOL_FOLDERS if (path := folder / name / command.tool).exists())
+        line = shlex.join([str(tool), *command.args, "--mlir-disable-threading", "-o", "/dev/null"])
+        test.write_text(f'#!/bin/sh\n{line} "$1" 2>&1 | grep -qF {shlex.quote(sign)}\n')
+        test.chmod(0o755)
+        options = ["--ui=basic", f"--parallelism={CORES}", "--formatter=none", "--timeout=60"]
+        start = time.monotonic()
+        argv = ["timeout", "--kill-after=5", str(seconds), program, *options, test, source]
+        code = subprocess.run(argv, cwd=issue.parent, capture_output=True).returncode
+    ops = len(
+        re.findall(
+            r"\b(?:arith|linalg|math|tensor|affine|func)\.\w+|\breturn\b", source.read_text(errors="replace")
+        )
+    )
+    return time.monotonic() - start, code == 0, ops
+
+
+def main() -> None:
+    print(
+        "| Case | Ops before | Ops after | `triage reduce` | shrinkray | Its ops |\n|---|---|---|---|---|---|"
+    )
+    for case, sign in SIGNS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["TRIAGE_DATABASE_URL"] = f"sqlite:///{folder}/triage.db"
+            issue, triage = write_report(case, Path(folder)), [sys.executable, "-m", "bot"]
+            subprocess.run([*triage, "rerun", issue], check=True, capture_output=True)  # Finds the build.
+            start = time.monotonic()
+            test = subprocess.run(
+                [*triage, "reduce", issue], check=True, capture_output=True, text=True
+            ).stdout
+            ours = time.monotonic() - start
+            before, after, build = re.search(
+                r"from (\d+) ops to (\d+)\.\n// Fails as reported on (\S+):", test
+            ).groups()
+            seconds, finished, ops = shrinkray(sys.argv[1], issue, build, sign, PATIENCE * ours)
+            theirs = f"{seconds:.1f} s" if finished else f"unfinished after {seconds:.0f} s"
+            print(f"| {Path(case).name} | {before} | {after} | {ours:.1f} s | {theirs} | {ops} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+import re
+import shlex
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from bot.comment import render
+from reproducers.model import (
+    BrokenLink,
+    Command,
+    Duplicate,
+    Edge,
+    Finding,
+    Kind,
+    Mismatch,
+    Observation,
+    Outcome,
+    Post,
+    Rewrite,
+    Signature,
+    Stage,
+    Status,
+    Stretch,
+    Suspect,
+    Thread,
+    Translation,
+    Verdict,
+)
+from reproducers.shell import command_line
+
+THREAD = Thread("A title", (Post(""),))
+PIECES = [
+    "@octocat",
+    "#12",
+    "GH-12",
+    "a/b#3",
+    "https://github.com/a/b/issues/3",
+    "```",
+    "`",
+    "\n",
+    "\r",
+    "|",
+    "<img src=x>",
+    "</details>",
+    "-->",
+    "[a](b)",
+    "\\",
+    " ",
+    "~~~",
+    "&#64;x",
+]
+
+
+def verdict_holding(words):
+    mismatch = Mismatch(0, 1, 1, ("index", words), ((words, words),))
+    return Verdict(
+        Status.CHANGED,
+        "iree",
+        Kind.DIAGNOSTIC,
+        Signature("id", words, "class", Kind.DIAGNOSTIC, Stage.COMPILE, "component", "Why."),
+        explanation=words,
+        latest="3.0.0",
+        timeline=(
+            Observation("2.9.0", Outcome.FAIL, words),
+            Observation("3.0.0", Outcome.OTHER, words, log=words),
+        ),
+        findings=(Finding("a", f"A {words}", True, mismatch), Finding("b", f"B {words}")),
+        reported_log=words,
+        origin=words,
+        notes=(words,),
+        broken_links=(BrokenLink(words, words),),
+        upgraded=Translation(
+            words, (Command("iree-compile", (f"--flag={words}",)),), (Rewrite("rule", words),)
+        ),
+        edges=(
+            Edge(
+                "fixed",
+                ("2.9.0", "3.0.0"),
+                "iree-org/iree",
+                ("a", "b"),
+                (Suspect("c" * 40, words, (words,)),),
+            ),
+        ),
+        duplicates=(Duplicate("iree-org/iree#1", words, words),),
+    )
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join))
+def test_quoted_text_mentions_no_one_links_nothing_and_stays_in_its_place(words):
+    blocks = MarkdownIt("commonmark").enable("table").parse(render(THREAD, verdict_holding(words)))
+    inline = [token for block in blocks for token in block.children or ()]
+    prose = " ".join(token.content for token in inline if token.type == "text")
+    assert not re.search(r"@\w|#\d|GH-\d|https?://", prose)
+    assert all(
+        "github.com/iree-org/iree/" in token.attrs["href"] for token in inline if token.type == "link_open"
+    )
+    assert [token.content for token in inline if token.type == "html_inline"] == ["<sub>", "</sub>"]
+    assert [block.content[:9] for block in blocks if block.type == "html_block"] == ["<details>", "</details"]
+
+
+def test_it_stays_under_githubs_limit():
+    assert len(render(THREAD, verdict_holding("`|x\n" * 100_000))) < 60_000
+
+
+def test_a_bug_that_came_back_leads_with_the_live_range():
+    old, live = Stretch("2", "3", ("1", "2"), ("3", "4")), Stretch("8", "9", ("7", "8"), None)
+    verdict = Verdict(
+        Status.REPRODUCES,
+        "iree",
+        latest="9",
+        introduced=old.introduced,
+        fixed=old.fixed,
+        stretches=(old, live),
+    )
+    first, _, second, *_ = render(THREAD, verdict).splitlines()
+    assert first.startswith("**Came back")
+    assert second == "- **Came back** between `7` and `8`"
+
+
+def test_the_command_to_paste_runs_only_the_compiler():
+    args = (
+        "--a=$(reboot); x",
+        "--iree-hal-preprocess-executables-with=sh",
+        "--load-pass-plugin=x.so",
+        "@flags.txt",
+        "--flagfile=f",
+    )
+    assert shlex.split(command_line([Command("iree-opt", args)])) == [
+        "iree-opt",
+        "repro.mlir",
+        "--a=$(reboot); x",
+    ]
