@@ -6,7 +6,7 @@ Sweeps every case over every build. Runs that are already in the configured data
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
 from math import comb
@@ -81,18 +81,19 @@ def main() -> None:
     }
     verdicts = {name: triager.triage(thread, Options(sweep=True)) for name, thread in threads.items()}
 
-    totals: dict[str, Counter[str]] = {"all": Counter()}
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
     for name, verdict in verdicts.items():
+        same, pairs = agreeing_pairs(threads[name], verdict)
         # Hangs and wrong results are described from the program alone, so they always agree.
-        if verdict.kind and verdict.kind not in (Kind.HANG, Kind.WRONG_RESULT):
-            same, pairs = agreeing_pairs(threads[name], verdict)
-            for group in ("all", verdict.kind):
-                totals.setdefault(group, Counter()).update(same=same, pairs=pairs)
-            if same < pairs:
-                print(f"  {name}: {same} of {pairs}")
+        has_log = verdict.kind not in (Kind.HANG, Kind.WRONG_RESULT)
+        for group in ("all", "with a log", str(verdict.kind)) if has_log else ("all",):
+            if pairs:
+                totals[group].update(same=same, pairs=pairs)
+        if same < pairs:
+            print(f"  {name}: {same} of {pairs}")
     for group, total in totals.items():
         share = total["same"] / total["pairs"]
-        print(f"One signature, {group}: {total['same']} of {total['pairs']} pairs of logs ({share:.1%})")
+        print(f"One signature, {group}: {total['same']} of {total['pairs']} pairs ({share:.1%})")
 
     names = {thread.key: name for name, thread in threads.items()}
     offered = {

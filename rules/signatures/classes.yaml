@@ -232,9 +232,9 @@
 
 # Running
 
-- name: device-lost
+- name: driver-error
   source: status
-  match: "VkResult=(?P<subject>-?\\d+)|\\b(?:VK_ERROR|CUDA_ERROR|hipError)_?(?P<subject_2>\\w+)"
+  match: "(?P<subject>VkResult=-?\\d+|\\b(?:VK_ERROR|CUDA_ERROR|hipError)\\w+)"
   title: driver error {subject}
   shared_by: program
   stage: run

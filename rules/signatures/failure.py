@@ -37,7 +37,7 @@ def read_failure(message: Message) -> Failure:
         shown = ""  # The input's op, from which the failing one was lowered.
     if op == "torch.operator" and (wrapped := re.search(r'"((?:onnx|torch\.aten)\.[\w.]+)"', shown)):
         op = f"{op} {wrapped[1]}"
-    subject = groups.get("subject") or groups.get("subject_2", "")
+    subject = groups.get("subject", "")
     return Failure(
         failure_class, normalised(text), op, subject, groups.get("types", ""), _without_attributes(shown)
     )

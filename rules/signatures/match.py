@@ -8,7 +8,7 @@ from rules.signatures.failure import Failure, element_types, read_failure
 from rules.signatures.frames import running_pass, telling
 from rules.signatures.log import MAX_LINE, Log, Message, is_wrapper, read_log
 from rules.signatures.signature import is_crash, pass_key, root
-from rules.signatures.tables import Source, normalised, renamed
+from rules.signatures.tables import Source, normalised, renamed, wording
 
 ALIKE = 0.8  # The share of words that a rewording keeps.
 MIN_QUOTE = 16  # Letters. A shorter quotation could come from any message.
@@ -62,7 +62,9 @@ def _is_same(reported: Failure, observed: Failure) -> bool:
     entry = reported.failure_class
     is_one_class = entry is observed.failure_class
     has_own_title = is_one_class and bool(entry.title)
-    if (not has_own_title or "op" in entry.identity) and not _is_same_op(reported.op, observed.op):
+    is_about_function = {reported.op, observed.op} <= wording().containers
+    op_matters = "op" in entry.identity or not (has_own_title or is_about_function)
+    if op_matters and not _is_same_op(reported.op, observed.op):
         return False
     if has_own_title:
         families = [_families(failure.named_types) for failure in (reported, observed)]

@@ -59,7 +59,11 @@ def sharpen(signature: Signature, ir: str, commands: Sequence[Command]) -> Signa
         types = _held_types(ir)
     shown = ", ".join(ops[:SHOWN_OPS]) + (", …" if len(ops) > SHOWN_OPS else "")
     unusual = ", ".join(unusual_types(ir)) if types else ""
-    details = [shown and f"with {shown}", unusual and f"({unusual})", where and f"on {', '.join(where)}"]
+    is_pass_named = (
+        len(where) == 1 and bool(signature.failing_pass) and signature.failing_pass in signature.title
+    )
+    on = "" if is_pass_named else ", ".join(where)
+    details = [shown and f"with {shown}", unusual and f"({unusual})", on and f"on {on}"]
     return replace(
         signature,
         id=signature_id(signature.id, *where, *sorted(ops), *types),

@@ -63,6 +63,7 @@ class Wording(Entry, frozen=True):
     normalise: tuple[Replacement, ...]
     wrappers: str
     common_frames: str
+    containers: frozenset[str]
     catch_all_ops: frozenset[str]
     boilerplate_ops: str
     components: dict[str, tuple[str, ...]]

@@ -90,11 +90,14 @@ common_frames: >-
   mlir::(?:detail|\w*impl::|LogicalResult|failed|succeeded|Op(?:eration|Builder|Operand|Result|State|Interface|Trait|\w*Pattern)?::|OperationName|
   RegisteredOperation|OperationFolder|(?:Value|Type)(?:Range)?::|Attribute::|Block|Region::|Builder|NamedAttr|IRObject|IROperand|Storage|MLIRContext|
   \w*(?:Type|Attr)::(?:get|is|has|clone)(?!Backend)|\w*Rewriter\w*::|Pattern|ConversionPattern|TypeConverter|apply\w*(?:Greedily|Conversion)|
-  (?:Op)?Asm(?:Printer|State)|Pass|verify$|MlirOptMain|splitAndProcess|failableParallel|mlirTranslateMain|Translation::)|
+  (?:Op)?Asm(?:Printer|State)|(?:InFlight)?Diagnostic|emit(?:Error|Warning)|Pass|verify$|MlirOptMain|splitAndProcess|failableParallel|mlirTranslateMain|Translation::)|
   (?:mlir::)?(?:Greedy|RegionPattern|OperationLegalizer|OperationConverter|OperationVerifier|OperationPrinter|DummyAlias|Alias(?:Initializer|State))|
   .*::(?:__mlir_ods|verifyInvariants)|(?:iree|mlir)[A-Z]|mlir::iree_compiler::(?:embed|runIreec)|
   (?:SignalHandler|PrintStackTrace\w*|HandleAbort|raise|gsignal|abort|pthread_\w+|start\w*|clone3?|main|mem\w+|strlen|c?free|malloc|
   applyConversion|performActions|processBuffer|iree_abort|operator.*)$)
+
+# A check of a whole function reports on whichever of these its pass runs on in that release.
+containers: [builtin.module, func.func, llvm.func, hal.executable.variant, hal.executable.export]
 
 # Ops that a lowering fails on for many unrelated reasons.
 catch_all_ops: [arith.constant, builtin.module, func.func, func.return, hal.interface.binding.subspan, linalg.generic,
@@ -102,7 +105,7 @@ catch_all_ops: [arith.constant, builtin.module, func.func, func.return, hal.inte
   torch.constant.int, vector.transfer_read, vector.transfer_write]
 
 # Ops that nearly every program has, so that they say nothing about one.
-boilerplate_ops: '^(?:func|builtin|check|util)\.|constant|\.const$|\.Constant$|yield|[rR]eturn|^tensor\.(?:empty|dim)$|^linalg\.fill$|ListConstruct'
+boilerplate_ops: '^(?:func|builtin|check|util)\.|constant|\.const$|\.Constant$|yield|[rR]eturn|^tensor\.(?:empty|dim)$|^linalg\.fill$|ListConstruct|^spirv\.(?:func|module|mlir\.merge)'
 
 # The part of the compiler that a pass, a frame or an op belongs to: the first whose word is in its name.
 components:

@@ -5,10 +5,12 @@ from itertools import groupby
 import pytest
 
 from bot.duplicates import SHOWN, find
-from db.engine import connect
 from db.verdicts import save
 from reproducers.model import Kind, Observation, Outcome, Post, Status, Stretch, Thread, Verdict
 from rules.signatures import classify
+from tests.databases import database_url, engine, postgres_server
+
+__all__ = ["database_url", "engine", "postgres_server"]
 
 LINK = classify("error: undefined symbol: exp2f")
 OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER}
@@ -42,11 +44,6 @@ def issue(number, repo="iree-org/iree", **fields):
         number,
         **fields,
     )
-
-
-@pytest.fixture
-def engine(tmp_path):
-    return connect(f"sqlite:///{tmp_path}/triage.db")
 
 
 def keys(engine, thread, verdict):
