@@ -20,9 +20,14 @@ def build_candidates(
 ) -> list[Reproducer]:
     mentions = read_mentions(reading) if sources else []
     planner = Planner(reading, mentions, reported, toolchain)
+    pairs = [
+        (rank, source, plan)
+        for source in sources[: limits.CANDIDATES]
+        for rank, plan in enumerate(planner.plans(source))
+    ]
     candidates = []
-    for source in sources[: limits.CANDIDATES]:
-        plan, symptom = planner.plan(source), None
+    for _, source, plan in sorted(pairs, key=lambda pair: pair[0])[: limits.CANDIDATES]:
+        symptom = None
         if reported:
             is_first = source.index == min(other.index for other in sources) and source.post == 0
             nearest = reported if is_first else _nearest(reading, source, plan, reported)
@@ -35,7 +40,7 @@ def build_candidates(
         elif symptom and symptom.kind is Kind.WRONG_RESULT:
             candidate = replace(candidate, expectation=shown.text())
         candidates.append(candidate)
-    return candidates
+    return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
 
 
 def _nearest(reading: Reading, source: Source, plan: Plan, reported: Symptom) -> Symptom:

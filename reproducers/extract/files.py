@@ -8,6 +8,7 @@ import msgspec
 
 from reproducers.extract import limits
 from reproducers.extract.remote.links import BYTECODE
+from reproducers.extract.text.blocks import clean
 from reproducers.model import InputError, Post, Thread
 
 _ADDRESS = re.compile(r"([\w.-]+/[\w.-]+)/(issues|pulls?)/(\d{1,12})")
@@ -53,7 +54,8 @@ def read_file(path: Path) -> Thread:
     if content.startswith(BYTECODE):
         raise InputError(f"{path} is MLIR bytecode: convert it to text with mlir-opt or iree-opt")
     text = content.decode("utf-8-sig", errors="replace")
-    del content
+    del content  # A large file is held as few times as possible.
+    text = clean(text)
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8")
     if not text or text.isspace():

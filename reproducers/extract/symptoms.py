@@ -38,6 +38,8 @@ def read_symptom(reading: Reading) -> Symptom | None:
     told = _told_in(reading, [0])
     if opening and not (told and told.kind is Kind.HANG and _was_interrupted(opening)):
         return opening
+    if told and failures.HINTS_REQUEST.search(reading.title) and not failures.told(reading.title):
+        told = None  # A report of slowness speaks of timeouts, and a wish of what cannot be lowered.
     quoted = _quoted_in_words(reading)
     said = told or quoted or _hinted(reading)
     is_vague = not said or said.kind is Kind.DIAGNOSTIC or (not told and said.kind is Kind.RUNTIME_ERROR)
@@ -91,12 +93,14 @@ def _hinted(reading: Reading) -> Symptom | None:
     prose, shown = f"{reading.title}.\n{reading.prose(0)}", _shown(reading, 0)
     if "\n^C" in f"\n{shown}":
         return Symptom(Kind.HANG, failures.stage_of(Kind.HANG, [shown]))
-    if failures.HINTS_REQUEST.search(prose) and not failures.HINTS_FAILURE.search(reading.title):
+    wishes, fails = failures.HINTS_REQUEST.search(prose), failures.HINTS_FAILURE.search(prose)
+    if wishes and not (fails and fails.start() < wishes.start()):
         return None
     ir = (index for index in reading.indices(0)[: limits.PROGRAMS] if reading.pieces[index].role is Role.IR)
     has_answer = reading.of(0, Role.EXPECTED) or any(is_output(reading, index) for index in ir)
-    fails = failures.HINTS_FAILURE.search(prose)
-    if has_answer or failures.HINTS_WRONG.search(f"{prose}\n{shown}") or _RESULTS.search(f"{prose}\n{shown}"):
+    hints = (failures.HINTS_WRONG.search(prose), _RESULTS.search(prose))
+    is_first = any(hint and hint.start() < (fails.start() + 1000 if fails else len(prose)) for hint in hints)
+    if has_answer or is_first or failures.HINTS_WRONG.search(shown) or _RESULTS.search(shown):
         return Symptom(Kind.WRONG_RESULT, Stage.RUN)
     if fails and failures.speaks_of_running(prose):
         return Symptom(Kind.RUNTIME_ERROR, Stage.RUN)

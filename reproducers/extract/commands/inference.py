@@ -21,7 +21,7 @@ _PASS = any_of(
 )
 _PIPELINE = re.compile(r"`((?:builtin\.module|func\.func)\([^`]++)`")
 _NEEDS_VALUE = re.compile(r"[^=]*(?:backends|device|target|triple|type|cpu|features|to|level)")
-_NAMES_BACKEND = re.compile(r"executable\.target<\"[\w-]+|drivers.\w+")
+_NAMES_BACKEND = re.compile(r"target[ (=]*+<\"[\w-]+|drivers.\w+")
 _COMPARED = re.compile(r"\b(?:from|than|unlike|vs\.?|compared (?:to|with)|matches) (?:the |on )?`?$", re.I)
 _EXECUTABLE = re.compile(r"^hal\.executable\b", re.MULTILINE)
 _CHIPS = {

@@ -19,7 +19,11 @@ _IN_PROSE = re.compile(
     r"|(?<![\w-])(?P<bare>--[a-z][\w-]*+(?:=(?:\"[^\"\n]*+\"|'[^'\n]*+'|\S{0,2000}\w))?"
     r"|-[a-z]\w++(?:-\w++)++|-canonicalize|-cse)"
 )
-_ON_OWN_LINE = re.compile(r"^[ \t]*+--?[a-z][\w-]{3}[^\n]*+", re.MULTILINE)
+# On a line of their own, after a downstream project's own `-opt`, or as strings in code.
+_IN_CODE = re.compile(
+    r"^[ \t]*+(--?[a-z][\w-]{3}[^\n]*+)|^[$ ]*+\S{1,200}-opt ([^\n|]*+)|[\"'](--iree-[^\s\"']++)",
+    re.MULTILINE,
+)
 _FOR_OTHER_TOOLS = re.compile(r"D[A-Z]|W|O\d|f[a-z]+=|std=|upgrade|pre$|find-links|no-index|.$")
 _RUNTIME = re.compile(r"device(?:_\w+)?|driver|(?:entry_)?function|expected_\w+|(?:task|vulkan|cuda|hip)_\w+")
 LEFT_OUT = re.compile(r"\b(?:without|remov\w+|drop\w*|omit\w*|w/o) (?:the )?(?:flag |pass )?", re.IGNORECASE)
@@ -60,12 +64,13 @@ def read_loose_options(reading: Reading, post: int) -> list[LooseOption]:
 def _texts(reading: Reading, post: int) -> Iterator[tuple[str, Stance, bool]]:
     for index in reading.indices(post):
         if reading.pieces[index].role is Role.OUTPUT:
-            for line in _ON_OWN_LINE.findall(reading.pieces[index].text):
-                yield line.rstrip("\\ "), cues.stance(reading.lead_in(index)), False
+            for groups in _IN_CODE.findall(reading.pieces[index].text):
+                yield "".join(groups).rstrip("\\ "), cues.stance(reading.lead_in(index)), False
     for text in (reading.prose(post), reading.title if post == 0 else ""):
         for found in _IN_PROSE.finditer(text):
             flags = found["code"] or found["bare"] or ""
-            if flags.startswith("-") and not lines.TOOL.search(flags):
+            flags = flags if flags.startswith("-") else " ".join(map("".join, _IN_CODE.findall(flags)))
+            if flags and not lines.TOOL.search(flags):
                 before = cues.sentence_start(text, found.start())
                 stance = cues.stance(before, cues.sentence_rest(text, found.end()))
                 if re.search(f"{LEFT_OUT.pattern}$", before[-40:], re.IGNORECASE):

@@ -66,7 +66,10 @@ def linked(mention: Mention, earlier: list[Mention]) -> Mention:
         ]
         writers = [other for other in writers if other in meant] or writers or meant or compilers
     before = [part for part in writers[-1].chain if part.command.tool not in RUNNERS] if writers else []
-    return replace(mention, chain=(*before, *chain)[-limits.CHAIN :])
+    # The words before a block of commands speak of all of them.
+    is_same_block = writers and writers[-1].index == mention.index - 1 and mention.stance is Stance.UNSAID
+    stance = writers[-1].stance if is_same_block else mention.stance
+    return replace(mention, chain=(*before, *chain)[-limits.CHAIN :], stance=stance)
 
 
 def _split_run_mlir(invocation: Invocation) -> Pipeline:

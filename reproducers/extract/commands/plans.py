@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from reproducers.extract import limits
 from reproducers.extract.commands import inference
 from reproducers.extract.commands.lit import SPLIT, embedded_commands
 from reproducers.extract.commands.loose import LooseOption, read_loose_options
@@ -43,20 +44,20 @@ class Planner:
         self._ranking = Ranking(reading, mentions, symptom)
         self._loose_in = cache(partial(read_loose_options, reading))
 
-    def plan(self, source: Source) -> Plan:
+    def plans(self, source: Source) -> list[Plan]:
+        """Most likely first."""
         if source.next_pass:
             note = "The pass was taken from the header of the IR dump."
-            return Plan((Command(self._opt, (f"--{source.next_pass}",)),), notes=(note,))
+            return [Plan((Command(self._opt, (f"--{source.next_pass}",)),), notes=(note,))]
         own: list[Mention] = []
         for chain in embedded_commands(source.ir, self._opt):
             own.append(linked(Mention(chain, source.index, source.post), own))
         typed = [m for m in self._mentions if not (own and m.commands[0].values("run-reproducer"))]
-        best = self._ranking.best(own if source.is_test else [*own, *typed], source)
-        plan = self._completed(best, source) if best else self._inferred(source)
-        first = plan.commands[0]
-        if source.is_test and SPLIT in source.ir and not first.values("split-input-file"):
-            return plan.with_first(first.plus("--split-input-file"))
-        return plan
+        best = self._ranking.best(own if source.is_test else [*own, *typed], source)[: limits.CANDIDATES]
+        plans = [self._completed(mention, source) for mention in best] or [self._inferred(source)]
+        if source.is_test and SPLIT in source.ir and not plans[0].commands[0].values("split-input-file"):
+            return [plans[0].with_first(plans[0].commands[0].plus("--split-input-file"))]
+        return plans
 
     def with_run(self, plan: Plan, source: Source) -> Plan:
         """Ends an IREE compile with a run on the device that it targets."""

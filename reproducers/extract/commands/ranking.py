@@ -1,6 +1,7 @@
 """Weighs the commands of a thread, to find the one that makes some IR fail."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from reproducers.extract.commands.inference import failing_backend
 from reproducers.extract.commands.mentions import Mention
@@ -15,6 +16,7 @@ from reproducers.extract.words.cues import Stance
 from reproducers.extract.words.targets import CPU, backend_used, has_target
 from reproducers.model import Command, Kind, Stage, Symptom
 
+_CLOSE = 2
 _SAID = {Stance.FAILS: 2, Stance.UNSAID: 0, Stance.WORKS: -5}
 
 
@@ -23,19 +25,33 @@ class Ranking:
         self._reading = reading
         self._is_about_values = bool(symptom and symptom.kind is Kind.WRONG_RESULT)
         self._is_about_running = bool(symptom and symptom.stage is Stage.RUN)
+        self._is_recognisable = bool(symptom and symptom.kind not in (Kind.WRONG_RESULT, Kind.HANG))
         self._backend = failing_backend(reading) if len(mentions) > 1 else ""
         self._logged = {_outline(mention.commands[-1]) for mention in mentions if mention.is_logged}
         printed = {mention.output for mention in mentions if mention.output is not None}
         self._failures = {index: symptom_in_logs(reading, [index]) for index in printed}
 
-    def best(self, mentions: Sequence[Mention], source: Source) -> Mention | None:
+    def best(self, mentions: Sequence[Mention], source: Source) -> list[Mention]:
+        """The best, then its close rivals if the failure is one that a run can be told by."""
         functions = {function.name for function in read_functions(source.ir)}
 
         def rank(mention: Mention) -> tuple[int, ...]:
             score = self._evidence(mention) + self._reach(mention) + self._fit(mention, source, functions)
             return score, *self._tie_breakers(mention.commands)
 
-        return max(mentions, key=rank, default=None)
+        ranked = sorted(((rank(mention), mention) for mention in mentions), key=itemgetter(0), reverse=True)
+        chosen = [mention for _, mention in ranked[:1]]
+        for (score, *_), mention in ranked[1:] if self._is_recognisable else ():
+            known = {frozenset(command.args) for other in chosen for command in other.commands}
+            is_new = any(frozenset(command.args) not in known for command in mention.commands)
+            if (
+                is_new
+                and score >= ranked[0][0][0] - _CLOSE
+                and mention.stance is not Stance.WORKS
+                and not mention.is_logged
+            ):
+                chosen.append(mention)
+        return chosen
 
     def failure(self, mention: Mention) -> Symptom | None:
         """The failure in the output that follows a command."""
@@ -48,7 +64,8 @@ class Ranking:
         score += bool(self._backend) and backend_used(mention.commands) == self._backend
         if mention.is_logged:  # A log has lost its quotes, so the same command as typed is better.
             return score
-        score += _SAID[mention.stance]
+        names = " ".join([mention.chain[0].source, *mention.commands[-1].values("function")])
+        score += _SAID[mention.stance] - 2 * (cues.stance_of_name(names) is Stance.WORKS)
         if mention.output is None:
             return score
         printed = self._reading.pieces[mention.output].text

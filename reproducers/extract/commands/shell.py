@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|\\([ ()"'{}\[\]<>;&|]
 _CONTINUATION = re.compile(
     r"(?:\\|(?<= )[\^`])[ \t]*+\n[ \t]*+|\n(?=[ \t]*+(?:--?[a-zA-Z]|\|))|(?<=\|)[ \t]*+\n| \\ "
 )
-_PLACEHOLDER = re.compile(r"<[A-Za-z][\w./ -]{0,60}>")
+_PLACEHOLDER = re.compile(r"<[A-Za-z][\w./ |-]{0,60}>|(?<==)\{[\w-]++[|,][\w|,-]++\}")
 _TYPOGRAPHY = str.maketrans({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0x2013: "--", 0x2014: "--"})
 _ASSIGNMENT = re.compile(
     r"^[$ \t]*+(?:export )?([A-Za-z_]\w*+)="

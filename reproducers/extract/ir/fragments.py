@@ -32,7 +32,7 @@ def wrap(fragment: str) -> str | None:
         return None
     free = _free_values(ops, "\n".join(code))
     results = {ending[1].strip(): ending[2].strip()} if ending else _unused_results(ops, code)
-    if free is None or results is None:
+    if free is None or results is None or not all(map(_is_whole, results.values())):
         return None
     constants = {name: named[1] for name, kind in free.items() if (named := _constant(name, kind))}
     arguments = ", ".join(f"{name}: {kind}" for name, kind in free.items() if name not in constants)
@@ -50,6 +50,11 @@ def stands_alone(fragment: str) -> bool:
     """Whether the ops use no value from outside, so that mlir-opt takes them as they are."""
     code = without_strings(fragment[: limits.FRAGMENT_CHARS])
     return not _used_but_undefined(code) and not re.search(r"^\s{0,80}return\b", code, re.MULTILINE)
+
+
+def _is_whole(kind: str) -> bool:
+    """A log may be cut in the middle of a type."""
+    return kind.count("<") == kind.count(">") - kind.count("->")
 
 
 def _constant(name: str, kind: str) -> re.Match[str] | None:

@@ -57,4 +57,8 @@ def is_output(reading: Reading, index: int) -> bool:
         is_used = after and after.role is Role.COMMAND
         return not inputs and not is_used and bool(_PLAINLY_OUTPUT.search(words))
     outputs = [word.start() for word in _AS_OUTPUT.finditer(words)]
-    return bool(outputs) and outputs[-1] > max(inputs, default=-1) and "reduc" not in words.lower()
+    return (
+        bool(outputs)
+        and outputs[-1] > max(inputs, default=-1)
+        and not re.search(r"\b[Rr]educ(?:ed|ing)", words)
+    )

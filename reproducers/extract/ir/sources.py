@@ -21,8 +21,9 @@ _USED_ALIAS = re.compile(r"(?<![\w%])#[A-Za-z_]\w*+(?![.<])")
 _ALIAS_LINE = re.compile(r"^[ \t]*+((#\w++) = [^\n]*>)$", re.MULTILINE)
 _QUOTED_OP = re.compile(
     r"(?:error|note): (?:see current operation: "
-    r"|(?!see current)[^\n]{0,20000}+\n(?:[^\s%][^\n]{0,20000}+\n){0,4}[ \t]*+)"  # A message may be wrapped.
-    r"(%[^\n]{1,20000})"
+    r"|(?!see current)[^\n]{0,20000}+\n"
+    r"(?:(?![^\n]{0,300}note: )[^\s%][^\n]{0,20000}+\n){0,4}"  # A message may be wrapped.
+    r"[ \t]*+)(%[^\n]{1,20000})"
 )
 _LARGE = 100_000  # Above this it is a model, and a reduced case is the better start.
 
@@ -80,6 +81,7 @@ def _source(reading: Reading, index: int, score: int) -> Source:
     names = _FILE_NAME.findall(f"{lead} {lines.head(piece.text, 0)[:200]} {piece.origin}")
     name = names[-1] if names else ""
     score += bool(name) and name in reading.text(piece.post, Role.COMMAND)
+    score -= 3 * (cues.stance_of_name(name) is Stance.WORKS)
     return Source(
         ir,
         index,

@@ -10,6 +10,7 @@ import numpy as np
 
 MAX_ELEMENTS = 1 << 20
 MAX_STRING = 1 << 21
+MAX_SPELT = 4096  # Elements that differ, in one argument of a command.
 
 
 class Unknown:
@@ -41,6 +42,11 @@ _SAME_SIZE = {
 }  # fmt: skip
 
 
+def cost(value: Any) -> int:
+    """Roughly the memory that a folded value takes, in elements."""
+    return len(value) if isinstance(value, str | list | tuple) else getattr(value, "size", 0)
+
+
 def name_of(node: ast.expr) -> str:
     """The last name in `a.b.c` or `a["c"]`."""
     if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
@@ -63,7 +69,7 @@ def combine(operation: ast.operator, left: Any, right: Any) -> Any:
     operands = (left, right)
     if not all(isinstance(value, int | float | np.ndarray | np.generic) for value in operands):
         return UNKNOWN
-    if np.size(left) * np.size(right) > MAX_ELEMENTS and np.shape(left) != np.shape(right):
+    if not 0 < np.size(left) * np.size(right) <= MAX_ELEMENTS and np.shape(left) != np.shape(right):
         return UNKNOWN
     result = _OPERATORS[type(operation)](left, right)
     return UNKNOWN if isinstance(result, int) and result.bit_length() > 64 else result
@@ -93,9 +99,7 @@ def array_call(name: str, owner: Any, args: list[Any], keywords: dict[str, Any])
         is_small = name in _SAME_SIZE and not isinstance(values[0], str)
     if not is_small:
         return UNKNOWN
-    if isinstance(owner, np.ndarray):
-        return np.asarray(getattr(owner, name)(*args, **keywords))
-    return np.asarray(getattr(np, name)(*args, **keywords))
+    return np.asarray(getattr(owner if isinstance(owner, np.ndarray) else np, name)(*args, **keywords))
 
 
 def _size(value: Any) -> float:
@@ -107,8 +111,10 @@ def _size(value: Any) -> float:
             pending.extend(item)
             total += len(item)
         elif isinstance(item, np.ndarray):
-            total += item.size
-        elif not isinstance(item, int | float | str | np.generic):
+            total += item.size or MAX_ELEMENTS + 1  # Summing an empty array can give one of any size.
+        elif isinstance(item, str):
+            total += len(item) * 1000  # NumPy would pad every element to the longest.
+        elif not isinstance(item, int | float | np.generic):
             return math.inf
     return total
 
@@ -119,5 +125,9 @@ def spelt(value: Any) -> str | None:
         return str(value + 0)
     if not isinstance(value, np.ndarray | np.generic) or value.dtype.name not in DTYPES:
         return None
-    numbers = " ".join(str(number + 0) for number in np.ravel(value).tolist())
+    flat = np.ravel(value)
+    flat = flat[:1] if flat.size > MAX_SPELT and (flat == flat[0]).all() else flat
+    if flat.size > MAX_SPELT:
+        return None
+    numbers = " ".join(str(number + 0) for number in flat.tolist())
     return f"{'x'.join([*map(str, value.shape), DTYPES[value.dtype.name]])}={numbers}"

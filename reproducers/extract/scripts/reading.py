@@ -2,7 +2,6 @@
 
 import ast
 import re
-import shlex
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,10 +13,11 @@ from reproducers.extract.ir.functions import read_functions
 from reproducers.extract.scripts import constants
 from reproducers.extract.scripts.constants import UNKNOWN, name_of
 from reproducers.extract.scripts.source import parse
-from reproducers.extract.words.targets import device_for
+from reproducers.extract.scripts.tools import ToolCalls
 
-MAX_STEPS = 100_000
-MAX_FOLDS = 300  # Operations on arrays and strings, each of bounded size.
+MAX_STEPS = 300_000  # Statements and expressions; a folded value also counts for its size.
+FOLD_STEPS, ELEMENTS_PER_STEP = 100, 100
+MAX_DEPTH = 60
 _HOLDS_IR = re.compile(r"func(?:\.func)? (?:public |private )?@|module (?:\{|@|attr|Logical)")
 _EXPECTED = re.compile(r"expect|golden|^ref|_ref$|want|correct|truth", re.IGNORECASE)
 _COMPARES = (
@@ -28,14 +28,12 @@ _COMPARES = (
     "allclose",
     "array_equal",
 )
-_NAMES_DEVICE = ("Config", "get_device", "get_driver", "create_device", "get_first_device")
-_COMPILE_OPTIONS = {"target_backends": "iree-hal-target-backends", "input_type": "iree-input-type"}
 
 
 @dataclass
 class Findings:
+    shell: list[str]  # Its calls, as the equivalent command lines.
     programs: list[str] = field(default_factory=list)
-    shell: list[str] = field(default_factory=list)  # Its calls, as the equivalent command lines.
     expected: list[str] = field(default_factory=list)
 
 
@@ -50,6 +48,12 @@ def read_script(source: str) -> Findings:
     reader = _Reader()
     with np.errstate(all="ignore"):
         tree = parse(source)
+        parts = {
+            id(part) for node in ast.walk(tree) if isinstance(node, ast.JoinedStr) for part in node.values
+        }
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and id(node) not in parts:
+                reader.note_program(node.value)
         reader.run(tree.body)
         for name, function in list(reader.functions.items()):
             if name not in reader.called:  # Such as a test that pytest would call.
@@ -59,13 +63,13 @@ def read_script(source: str) -> Findings:
 
 class _Reader:
     def __init__(self) -> None:
-        self.findings = Findings()
+        self.tools = ToolCalls()
+        self.findings = Findings(self.tools.lines)
         self.names: dict[str, Any] = {}
         self.functions: dict[str, ast.FunctionDef] = {}
         self.called: set[str] = set()
         self.exports: set[str] = set()
-        self.device = ""
-        self.steps = self.folds = self.depth = 0
+        self.steps = self.depth = 0
 
     def run(self, statements: list[ast.stmt]) -> Any:
         for statement in statements:
@@ -105,44 +109,46 @@ class _Reader:
                 self.expect(value)
 
     def expect(self, value: Any) -> None:
-        if isinstance(value, list):
-            numbers = constants.spelt(self.fold(constants.array_call, "array", None, [value], {}))
-            text = numbers and numbers.partition("=")[2]
-        else:
-            text = constants.spelt(value)
-        if text and text not in self.findings.expected and len(self.findings.expected) < 16:
+        is_list = isinstance(value, list)
+        text = self.fold(
+            constants.spelt, self.fold(constants.array_call, "array", None, [value], {}) if is_list else value
+        )
+        text = text.partition("=")[2] if is_list and isinstance(text, str) else text
+        if isinstance(text, str) and text not in self.findings.expected[: limits.PROGRAMS]:
             self.findings.expected.append(text)
 
     def fold(self, function: Any, *args: Any) -> Any:
-        self.folds += 1
+        if self.steps > MAX_STEPS:
+            return UNKNOWN
         try:
-            return function(*args) if self.folds <= MAX_FOLDS else UNKNOWN
+            value = function(*args)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            return UNKNOWN  # The script itself would have raised.
+            value = UNKNOWN  # The script itself would have raised.
+        self.steps += FOLD_STEPS + sum(map(constants.cost, (value, *args))) // ELEMENTS_PER_STEP
+        return value
 
     def value(self, node: ast.expr | None) -> Any:
-        self.steps += not isinstance(node, ast.Constant)
-        if self.steps > MAX_STEPS or self.depth > 60:
+        self.steps += 1
+        if self.steps > MAX_STEPS or self.depth > MAX_DEPTH:
             return UNKNOWN
         self.depth += 1
         value = self.evaluate(node)
         self.depth -= 1
-        if isinstance(value, str) and len(self.findings.programs) < limits.PROGRAMS:
-            self.note_program(value, node)
         return value
 
-    def note_program(self, text: str, node: ast.expr | None) -> None:
-        is_new = isinstance(node, ast.Constant | ast.JoinedStr) and text not in self.findings.programs
-        if is_new and _HOLDS_IR.search(text):
-            self.findings.programs.append(text)
-            self.exports.update(function.name for function in read_functions(text))
+    def note_program(self, value: Any) -> Any:
+        programs = self.findings.programs
+        if isinstance(value, str) and len(programs) < limits.PROGRAMS and _HOLDS_IR.search(value):
+            programs.append(value)
+            self.exports.update(function.name for function in read_functions(value))
+        return value
 
     def evaluate(self, node: ast.expr | None) -> Any:
         match node:
             case None:
                 return None
             case ast.Constant(value=value):
-                return value.decode(errors="replace") if isinstance(value, bytes) else value
+                return value
             case ast.Name(id=name):
                 return self.names.get(name, UNKNOWN)
             case ast.List(elts=items) | ast.Tuple(elts=items):
@@ -151,10 +157,14 @@ class _Reader:
             case ast.Dict():
                 return list(zip(map(self.value, node.keys), map(self.value, node.values), strict=True))
             case ast.JoinedStr(values=parts):
-                return self.fold(self.formatted, parts)
+                return self.note_program(self.fold(self.formatted, parts))
             case ast.UnaryOp(op=ast.USub()):
                 operand = self.value(node.operand)
-                return -operand if isinstance(operand, int | float) else self.fold(np.negative, operand)
+                return (
+                    -operand
+                    if isinstance(operand, int | float)
+                    else self.fold(constants.combine, ast.Mult(), -1, operand)
+                )
             case ast.BinOp():
                 return self.fold(constants.combine, node.op, self.value(node.left), self.value(node.right))
             case ast.Attribute() | ast.Subscript() if name_of(node) in self.exports:
@@ -198,50 +208,32 @@ class _Reader:
         keywords = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
         if isinstance(node.func, ast.Name) and name in self.functions:
             return self.enter(self.functions[name], args, keywords)
-        is_method = isinstance(node.func, ast.Attribute)
-        owner = self.value(node.func.value) if isinstance(node.func, ast.Attribute) else None
-        callee = (
-            _Export(name)
-            if is_method and name in self.exports
-            else None
-            if is_method
-            else self.value(node.func)
-        )
-        self.note_device(name, args, keywords)
-        if isinstance(callee, _Export) and name_of(getattr(node.func, "value", node.func)) not in (
-            "np",
-            "numpy",
-        ):
-            inputs = [
-                f"--input={constants.spelt(arg) or (arg if isinstance(arg, str) else '$unknown')}"
-                for arg in args[:64]
-            ]
-            self.emit(
-                "iree-run-module",
-                *[f"--device={self.device}"] * bool(self.device),
-                f"--function={callee.name}",
-                *inputs,
-            )
-        elif name in ("compile_str", "compile_file"):
-            self.emit("iree-compile", "script.mlir", *_compile_flags(keywords))
-        elif name in ("run", "check_call", "check_output", "Popen", "call", "system") and args:
-            self.emit(*args[0]) if isinstance(args[0], list) else self.findings.shell.extend(
-                _strings(args[:1])
-            )
-        elif name == "parse" and "PassManager" in ast.unparse(node.func)[-60:]:
-            self.emit("mlir-opt", *(f"--pass-pipeline={text}" for text in _strings(args[:1])))
+        receiver = node.func.value if isinstance(node.func, ast.Attribute) else None
+        owner = self.value(receiver)
+        prefix = name_of(receiver) if receiver else ""
+        if prefix in ("np", "numpy") or isinstance(owner, np.ndarray):
+            return self.numpy_call(name, owner, args, keywords)
+        callee = (_Export(name) if name in self.exports else None) if receiver else self.value(node.func)
+        if isinstance(callee, _Export):
+            inputs = [arg if isinstance(arg, str) else self.fold(constants.spelt, arg) for arg in args]
+            self.tools.invoke(callee.name, inputs)
         elif name in _COMPARES:
-            for value in args[1:2] if args[1:2] and args[1] is not UNKNOWN else args[:1]:
-                self.expect(value)
-        elif name == "load" and _strings(args[:1]):
-            return f"@{bare_name(args[0])}"
-        elif name == "asdevicearray" and len(args) > 1:
-            return args[1]
-        elif name in ("items", "strip", "encode", "dedent"):
-            return args[0] if name == "dedent" and args else owner
-        elif args or isinstance(owner, np.ndarray):
-            return self.fold(constants.array_call, name, owner, args, keywords)
+            return self.numpy_call(name, owner, args, keywords)
+        elif name in ("asdevicearray", "dedent") and args:
+            return args[min(len(args), 2) - 1]
+        elif name in ("items", "strip", "encode"):
+            return owner
+        else:
+            self.tools.note(f"{prefix}.{name}" if prefix == "PassManager" else name, args, keywords)
         return UNKNOWN
+
+    def numpy_call(self, name: str, owner: Any, args: list[Any], keywords: dict[str, Any]) -> Any:
+        if name in _COMPARES:
+            for value in [arg for arg in args[:2] if arg is not UNKNOWN][-1:]:
+                self.expect(value)
+        if name == "load" and args and isinstance(args[0], str):
+            return f"@{bare_name(args[0][-300:])}"
+        return self.fold(constants.array_call, name, owner, args, keywords)
 
     def enter(self, function: ast.FunctionDef, args: list[Any], keywords: dict[str, Any]) -> Any:
         self.called.add(function.name)
@@ -252,31 +244,3 @@ class _Reader:
         result = self.run(function.body)
         self.depth -= 10
         return result
-
-    def note_device(self, name: str, args: list[Any], keywords: dict[str, Any]) -> None:
-        named = [keywords.get(key) for key in ("driver", "driver_name", "device")]
-        devices = _strings([*named, *args[:1]] if name in _NAMES_DEVICE else named)
-        if name.startswith("load_vm_"):
-            devices += [device_for(backend) for backend in _strings([keywords.get("backend")])]
-        self.device = devices[0] if devices and name not in constants.DTYPES else self.device
-
-    def emit(self, *words: Any) -> None:
-        if len(self.findings.shell) < limits.COMMANDS:
-            self.findings.shell.append(
-                shlex.join(word if isinstance(word, str) else "$unknown" for word in words[:1000])
-            )
-
-
-def _strings(values: Any) -> list[str]:
-    return [
-        value
-        for value in (values if isinstance(values, list | tuple) else [values])
-        if isinstance(value, str)
-    ]
-
-
-def _compile_flags(keywords: dict[str, Any]) -> list[str]:
-    named = [
-        f"--{flag}={value}" for key, flag in _COMPILE_OPTIONS.items() for value in _strings(keywords.get(key))
-    ]
-    return [*named, *_strings(keywords.get("extra_args"))]

@@ -31,7 +31,7 @@ class Extent:
 
 def without_strings(ir: str) -> str:
     """With comments removed and strings emptied."""
-    return _STRING_OR_COMMENT.sub(lambda found: '""' if found[0][0] == '"' else "", ir)
+    return _STRING_OR_COMMENT.sub(lambda found: '""' if ir[found.start()] == '"' else "", ir)
 
 
 def measure(text: str, start: int) -> Extent:

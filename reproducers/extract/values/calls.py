@@ -55,11 +55,22 @@ def _expectation(
     )
     right = _by_result(claims, [Label.RIGHT], function)
     wrong = _by_result(claims, [Label.WRONG, Label.SHOWN], function)
+    shown = {
+        tuple(_floats(c.numbers))
+        for c in claims
+        if c.label in (Label.WRONG, Label.SHOWN) and _is_like(c, wrong)
+    }
+    if len(shown) > len(wrong) and not any(right):  # Then one of them is the right answer, unlabelled.
+        wrong = [None] * len(wrong)
     # The same values on both sides were misread on one of them.
     is_telling = any(
         one and not (other and _same(one, other)) for one, other in zip(right, wrong, strict=True)
     )
     return Expectation(stated if any(stated) else _texts(right) * is_telling, _texts(wrong))
+
+
+def _is_like(claim: Claim, others: Sequence[Claim | None]) -> bool:
+    return any(other and len(other.numbers) == len(claim.numbers) for other in others)
 
 
 def _texts(claims: Sequence[Claim | None]) -> tuple[str | None, ...]:

@@ -25,7 +25,7 @@ _VALUE = re.compile(
 _NOT_VALUES = re.compile(
     r"^(?:Unranked )?Memref base@[^\n]*?data =|^EXEC @[^\n]*+|\bhal\.buffer_view|, dtype=[\w.]+"
     r"|(?<=\[FAILED\] result\[\d\]:)[^\n]*+|--\w++=(?:\"[^\"\n]*+\"|'[^'\n]*+'|\S*+)|https?://\S++"
-    r"|\b(?:dense<|array\(|tensor\()(?=[\[\d-])|(?<=[\]\d])> : \w+<[^>\n]{0,80}>",
+    r"|\b(?:dense<|(?:\w+\.)?(?:array|tensor)\()(?=[\[\d-])|(?<=[\]\d])> : \w+<[^>\n]{0,80}>",
     re.MULTILINE,
 )
 _RESULT = re.compile(

@@ -22,6 +22,7 @@ _WORDS = one_of(
     ),
     RIGHT=any_of(
         r"(?:expect\w*|should|ought|must|supposed|want\w*|desired|instead of|rather than|used to)\b",
+        r"(?:previously|earlier|older)\b|(?:while|whereas|but) the answer",
         r"(?:correct\w*|right|good|golden|ref|reference|truth|baseline|by hand|eager|interpreter)\b",
         r"(?:numpy|np|(?:py)?torch|jax|xla|tensorflow|tf(?:lite)?|ort|onnx ?runtime)\b",
     ),

@@ -85,3 +85,8 @@ def stance(before: str, after: str = "") -> Stance:
     if not cues:
         return Stance.UNSAID
     return Stance.FAILS if cues[0].lastgroup == "bad" else Stance.WORKS
+
+
+def stance_of_name(name: str) -> Stance:
+    """As in `good.mlir` and `@sum_broken`."""
+    return stance(re.sub(r"[\W_]+", " ", name[:CONTEXT_CHARS]))

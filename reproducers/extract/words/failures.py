@@ -19,6 +19,7 @@ _KINDS = one_of(
     ),
     CRASH=any_of(
         r"crash|seg ?fault|segmentation|SIG(?:SEGV|ABRT|FPE|ILL|BUS)|assert(?:s|ion)\b|aborts?\b|core dump",
+        r"exit\w* silently|silently exit|(?:exit|return) (?:code|status) 13[469]|signal (?:6|8|11)\b",
         r"stack overflow|access violation|unreachable executed|use[- ]after[- ]free|null (?:pointer )?deref",
     ),
     WRONG_RESULT=any_of(
@@ -82,16 +83,19 @@ def told(prose: str) -> tuple[Kind, str] | None:
 
 
 def stage_of(kind: Kind, texts: Iterable[str]) -> Stage:
-    """The first text that speaks of only one of compiling and running decides, else the last."""
+    """The first text that speaks of only one of compiling and running decides.
+
+    Someone who speaks of both has got as far as running.
+    """
     if kind in (Kind.WRONG_RESULT, Kind.RUNTIME_ERROR, Kind.DIAGNOSTIC):
         return Stage.COMPILE if kind is Kind.DIAGNOSTIC else Stage.RUN
-    runs = False
+    stage = Stage.COMPILE
     for text in texts:
-        words = _NOT_WORDS.sub(" ", text)
-        runs = bool(_RUNNING.search(words))
-        if runs != bool(_COMPILING.search(words)):
-            break
-    return Stage.RUN if runs else Stage.COMPILE
+        runs, compiles = speaks_of_running(text), bool(_COMPILING.search(_NOT_WORDS.sub(" ", text)))
+        if runs != compiles:
+            return Stage.RUN if runs else Stage.COMPILE
+        stage = Stage.RUN if runs else stage
+    return stage
 
 
 def speaks_of_running(prose: str) -> bool:

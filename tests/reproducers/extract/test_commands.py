@@ -227,3 +227,38 @@ def test_a_crash_reproducer_brings_its_pipeline():
     resource = '{-#\n  external_resources: {\n    mlir_reproducer: {\n      pipeline: "builtin.module(cse)",\n      verify_each: true\n    }\n  }\n#-}'
     candidate = best(fence(f"{IR}\n{resource}") + "`mlir-opt --run-reproducer a.mlir` crashes", repo=LLVM)
     assert (spelt(candidate), candidate.ir.strip()) == ("mlir-opt --pass-pipeline=builtin.module(cse)", IR)
+
+
+def test_where_nothing_tells_which_command_fails_each_is_a_candidate():
+    found = report(
+        fence(f"// RUN: mlir-opt %s -cse\n// RUN: mlir-opt %s -sccp\n{IR}") + fence(ERROR), repo=LLVM
+    )
+    assert [*map(spelt, found.candidates)] == ["mlir-opt -cse", "mlir-opt -sccp"]
+
+
+@pytest.mark.parametrize(
+    ("shown", "read"),
+    [
+        (fence("iree-compile a.mlir --iree-hal-target-backends={llvm-cpu|vmvx} ..."), CPU),
+        (
+            '`compile_str(src, extra_args=["--iree-vulkan-target=rdna3"])`',
+            f"{VULKAN} --iree-vulkan-target=rdna3",
+        ),
+        (
+            fence("--iree-hal-target-backends=vulkan-spirv\n--iree-opt-level=O2"),
+            f"{VULKAN} --iree-opt-level=O2",
+        ),
+    ],
+)
+def test_parts_of_a_command_are_completed(shown, read):
+    assert spelt(best(fence(IR) + fence(ERROR) + shown)) == read
+
+
+def test_the_passes_of_a_downstream_tool_are_tried():
+    body = fence(IR) + fence("$ build/my-opt a.mlir --cse") + fence(ERROR)
+    assert spelt(best(body, repo=LLVM)) == "mlir-opt --cse"
+
+
+def test_a_dumped_executable_is_compiled_as_one_for_its_own_backend():
+    ir = 'hal.executable @e {\n  hal.executable.variant @v target(<"vulkan-spirv", "vulkan-spirv-fb">) {\n  }\n}'
+    assert spelt(best(fence(ir) + fence(ERROR))) == f"{VULKAN} --compile-mode=hal-executable"

@@ -144,3 +144,17 @@ def test_two_pipelines_that_disagree(shown):
     candidate = best(fence(IR) + shown, title="Inconsistent results", repo=LLVM)
     assert spelt(candidate) == "mlir-opt -fuse-loops -lower | mlir-runner -e=main"
     assert candidate.expectation == Expectation(output="[1, 2]", wrong_output="[1, 0]")
+
+
+def test_the_words_before_a_compile_and_its_run_speak_of_both():
+    wrong, right = (PRINTED.format(values) for values in ("2 4 0", "2 4 6"))
+    good = fence(f"{COMPILE} --iree-opt-const-eval=false\n{RUN}\n{right}")
+    body = fence(IR) + fence(f"{COMPILE}\n{RUN}\n{wrong}") + f"Without const-eval it is right:{good}"
+    candidate = best(body, title="Wrong sums")
+    assert "const-eval" not in spelt(candidate)
+    assert candidate.expectation == Expectation(("3xf32=2 4 6",), ("3xf32=2 4 0",))
+
+
+def test_two_answers_with_nothing_to_tell_them_apart_are_both_left_out():
+    body = f"{ON_VULKAN}On 3.2.0 it prints `[2 4 6]`. On 3.3.0 it prints `[2 4 0]`."
+    assert best(body, title="Wrong sums").expectation == Expectation()

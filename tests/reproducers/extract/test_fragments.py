@@ -31,7 +31,7 @@ T = "tensor<4xf32>"
             "(%n: index) -> (tensor<?xf32>)",
         ),
         (
-            f"%y = linalg.transpose ins(%a : tensor<2x4xf32>) outs(%o : tensor<4x2xf32>) permutation = [1, 0]",
+            "%y = linalg.transpose ins(%a : tensor<2x4xf32>) outs(%o : tensor<4x2xf32>) permutation = [1, 0]",
             "(%a: tensor<2x4xf32>, %o: tensor<4x2xf32>) -> (tensor<4x2xf32>)",
         ),
         (
@@ -76,6 +76,7 @@ def test_aliases_stay_outside_and_named_constants_are_made():
     "fragment",
     [
         "%y = foo.bar %a",
+        "%y = foo.bar %a : (f32) -> tensor<4xf",
         "%y = call @g(%a) : (f32) -> f32",
         "linalg.yield %a : f32",
         "%y = torch.aten.view %a, %l : !torch.vtensor<[4],f32>, !torch.list<int> -> !torch.vtensor<[4],f32>",

@@ -72,3 +72,22 @@ def test_a_script_for_mlir_s_bindings():
         spelt(best(fence(script), title="Crash", repo="llvm/llvm-project"))
         == "mlir-opt --pass-pipeline=builtin.module(cse)"
     )
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "x = [1]\n" + "x = [x, x]\n" * 100 + "y = -x\nexpected = np.array(x)",
+        "x = 'a'\n" + "x = x + x\nx = f'{x}{x}'\n" * 100 + "y = np.array([x] * 1000)",
+        "x = np.ones((0, 10**6, 10**6)).sum(axis=0)",
+        "x = np.ones((10**6, 1)) @ np.ones((1, 10**6))\nx = 9 ** 9 ** 9",
+        "".join(f"{' ' * depth}for i in [1, 2, 3, 4]:\n" for depth in range(30))
+        + " " * 30
+        + "expected = np.ones(10**6)",
+        "x = " + "(" * 1000,
+        "x = 1" + " + 1" * 20_000,
+    ],
+    ids=["lists", "strings", "empty array", "products", "loops", "brackets", "long sum"],
+)
+def test_a_script_cannot_make_the_reader_do_its_work(script):
+    assert best(fence(HEAD + script) + fence(ERROR)).ir.strip() == IR
