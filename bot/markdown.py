@@ -6,7 +6,7 @@ _BACKTICKS = re.compile(r"`+")
 _CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]")
 # A backslash does not stop GitHub from mentioning or linking, but a zero-width space does.
-_AUTOLINK = re.compile(r"(@|#(?=\d)|\bGH(?=-\d)|:(?=//)|\bwww(?=\.))", re.IGNORECASE)
+_AUTOLINK = re.compile(r"(@|#(?=\d)|GH(?=-\d)|:(?=//)|\bwww(?=\.))", re.IGNORECASE)
 
 
 def printable(untrusted: str) -> str:

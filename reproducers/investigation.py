@@ -63,6 +63,8 @@ class _Investigator:
         told = history.at_report(self.builds, report)
         self.start = self._most_like_the_syntax() if told is None else told
         self.patience = Patience(len(report.candidates[0].ir), lab.runner.limits.seconds)
+        # In a short history, such as LLVM's majors, one build is half a year.
+        self.stride = max(min(plan.stride, len(self.builds) // 8), 1)
         self._probes: dict[tuple[int, Patience], Probes] = {}
 
     def run(self) -> Investigation:
@@ -104,7 +106,7 @@ class _Investigator:
             evidence = self._probes_of(trial).evidence()
             if self.plan.sweep:
                 edges.together(*(partial(evidence.outcome, index) for index in range(evidence.size)))
-            found = edges.search(evidence, self.start, self.plan.stride, _may_flake(trial))
+            found = edges.search(evidence, self.start, self.stride, _may_flake(trial))
             learnt = self.patience.after([evidence.seen(index) for index in evidence.tried()])
             if trial.kind is not Kind.HANG or learnt.seconds(False) <= self.patience.seconds(False):
                 return evidence, found
@@ -165,7 +167,7 @@ class _Investigator:
 
     def _fails_somewhere(self, trial: Trial) -> bool:
         evidence = self._probes_of(trial).evidence()
-        return edges.find_failing(evidence, self.start, self.plan.stride, may_flake=False) is not None
+        return edges.find_failing(evidence, self.start, self.stride, may_flake=False) is not None
 
     def _look(self, trial: Trial, build: Build) -> Observation:
         return self._probes_of(trial).evidence().probe(self.builds.index(build), 0)

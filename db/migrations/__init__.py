@@ -1,0 +1,1 @@
+"""Alembic migrations. A new database skips them and is created from `db.schema`."""

@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+from bot.config import Settings, load_settings
+from reproducers.model import InputError
+from tests.conftest import ROOT
+
+CLEAN = "repo: a/b\nlimits:\n  memory_mb: 512\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.delenv("TRIAGE_CACHE_DIR")
+    monkeypatch.delenv("TRIAGE_DATABASE_URL")
+
+    def read(content):
+        (tmp_path / "config.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_settings(tmp_path / "config.yaml")
+
+    return read
+
+
+def test_the_sample_shows_every_default(load):
+    sample = (ROOT / "config.yaml").read_text()
+    assert load(sample) == Settings()
+    uncommented = re.sub(
+        r"(?m)^( *)# (?=[a-z_]+:| +-)", r"\1", re.sub(r"(?m)^# (cache_dir|database_url).*", "", sample)
+    )
+    assert load(uncommented) == Settings()
+    sections = [Settings(), *(getattr(Settings(), name) for name in Settings.__struct_fields__)]
+    assert all(
+        f"{name}:" in sample for section in sections for name in getattr(section, "__struct_fields__", ())
+    )
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        "Repo: a/b\nLIMITS:\n  Memory-MB: '512'",
+    ],
+)
+def test_files_as_people_save_them(load, saved):
+    assert load(saved) == load(CLEAN) != Settings()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("limits: {memroy_mb: 1}", "no setting `limits.memroy_mb`. Did you mean `memory_mb`"),
+        ("stride: 0", "stride"),
+        ("repo: a\nREPO: b", "set twice"),
+        ("- a list", "name: value"),
+        ("repo: [", "line 1"),
+        ("builds: {local: [{toolchain: iree, version: 3.10, path: x}]}", "version"),
+    ],
+)
+def test_a_mistake_is_named(load, content, message):
+    with pytest.raises(InputError, match=message):
+        load(content)
