@@ -1,7 +1,6 @@
 """Joins IR with its commands, symptom, inputs and expected values."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from reproducers.extract import limits, symptoms
 from reproducers.extract.commands.lit import without_pipeline
@@ -10,8 +9,6 @@ from reproducers.extract.commands.options import RUNNERS, executes
 from reproducers.extract.commands.plans import Plan, Planner
 from reproducers.extract.ir.sources import Source
 from reproducers.extract.reading import Reading
-from reproducers.extract.values.calls import with_values
-from reproducers.extract.values.shown import Shown
 from reproducers.model import Kind, Reproducer, Stage, Symptom
 
 
@@ -34,11 +31,10 @@ def build_candidates(
             symptom = symptoms.settle(nearest, reading, executes(plan.commands), planner.only_parses(plan))
             plan = planner.with_run(plan, source) if symptom.stage is Stage.RUN else plan
         candidate = _candidate(source, plan, symptom, has_commands=bool(mentions))
-        shown = Shown(reading, source, sources, plan, mentions)
-        if plan.commands[-1].tool in RUNNERS:
-            candidate = with_values(candidate, shown.claims(), reading.files)
-        elif symptom and symptom.kind is Kind.WRONG_RESULT:
-            candidate = replace(candidate, expectation=shown.text())
+        if plan.commands[-1].tool in RUNNERS or (symptom and symptom.kind is Kind.WRONG_RESULT):
+            from reproducers.extract.values.shown import Shown  # Most reports show no values.
+
+            candidate = Shown(reading, source, sources, plan, mentions).added_to(candidate)
         candidates.append(candidate)
     return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
 

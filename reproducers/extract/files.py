@@ -35,7 +35,7 @@ class _Comment(msgspec.Struct):
 
 
 class _Issue(_Comment):
-    title: str = ""
+    title: str | None = None
     url: str = ""
     htmlurl: str = ""
     number: int | None = None
@@ -80,7 +80,7 @@ def _from_json(text: str, path: Path) -> Thread:
     address = _ADDRESS.search(f"{issue.htmlurl[:300]} {issue.url[:300]}")
     comments = issue.comments if isinstance(issue.comments, list) else []
     return Thread(
-        issue.title,
+        issue.title or "",
         tuple(comment.post() for comment in [issue, *comments]),
         repo=address[1] if address else "",
         number=int(address[3]) if address else issue.number,

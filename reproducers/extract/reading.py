@@ -62,7 +62,10 @@ class Reading:
     def lead_in(self, index: int) -> str:
         """The sentence that introduces a piece."""
         before = self.beside(index, -1)
-        return cues.lead_in(before.text) if before and before.role is Role.PROSE else ""
+        if not before or before.role not in (Role.PROSE, Role.COMMAND):
+            return ""
+        # Without fences, a command may begin a sentence.
+        return cues.lead_in(before.text) if before.role is Role.PROSE or before.text.endswith(":\n") else ""
 
     def lead_out(self, index: int) -> str:
         """The words after a piece, if they carry on a sentence or refer back to it."""

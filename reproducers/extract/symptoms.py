@@ -10,7 +10,6 @@ from reproducers.extract.ir.outputs import is_output
 from reproducers.extract.reading import Reading
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import failures
-from reproducers.extract.words.hardware import read_hardware
 from reproducers.model import Kind, Stage, Symptom
 from rules.signatures import classify
 
@@ -18,6 +17,7 @@ _POSTS = 40  # A failure is told early, if at all.
 _LOGS = 20  # Of one post.
 _RESULTS = re.compile(r"result\[\d\]|(?<![\w=\"'])(?:\d++x)++[a-z]+\d+=|(?<![\w\]>])\[ *+-?[\d.]++,? ++-?\d")
 _RUNNER = re.compile(r"iree-(?:run|check)-|mlir-(?:cpu-)?runner")
+_HEADINGS = [re.compile(rf"^[#* ]*+{word}", re.MULTILINE) for word in ("Expected", "Actual|^[#* ]*+Observed")]
 _SPANS = re.compile(r"`([^`\n]{12,2000})`|\"([^\"\n]{12,2000})\"|^([^\n`]{0,200}\berror: [^\n]*+)", re.M)
 _MESSAGE = re.compile(r"' op |failed to legalize|error:|Assertion `|[A-Z_]{7};")
 _DUMP = re.compile(
@@ -32,8 +32,8 @@ def read_symptom(reading: Reading) -> Symptom | None:
     posts = range(min(len(reading.thread.posts), _POSTS))
     opening = symptom_in_logs(reading, reading.indices(0))
     later = (symptom for post in posts[1:] if (symptom := symptom_in_logs(reading, reading.indices(post))))
+    with_ir = [post for post in posts[1:] if reading.of(post, Role.IR)]
     if failures.IS_REQUEST.search(f"{reading.title}\n{reading.prose(0)}"):
-        with_ir = [post for post in posts[1:] if reading.of(post, Role.IR)]
         return opening or next(later, None) or _told_in(reading, with_ir)
     told = _told_in(reading, [0])
     if opening and not (told and told.kind is Kind.HANG and _was_interrupted(opening)):
@@ -41,12 +41,18 @@ def read_symptom(reading: Reading) -> Symptom | None:
     if told and failures.HINTS_REQUEST.search(reading.title) and not failures.told(reading.title):
         told = None  # A report of slowness speaks of timeouts, and a wish of what cannot be lowered.
     quoted = _quoted_in_words(reading)
-    said = told or quoted or _hinted(reading)
+    said = told or quoted or _hinted(reading, 0)
     is_vague = not said or said.kind is Kind.DIAGNOSTIC or (not told and said.kind is Kind.RUNTIME_ERROR)
     logged = next((symptom for symptom in later if is_vague or (said and symptom.kind is said.kind)), None)
     if quoted and said and (is_vague or quoted.kind is said.kind):
         said = quoted
-    return logged or said or _told_in(reading, posts[1:4])
+    if logged or (said and not (is_vague and not said.log and not told)):
+        return logged or said
+    if not said and failures.HINTS_REQUEST.search(reading.title):
+        return None
+    # The opening post says no more than that something is amiss.
+    hinted = (_hinted(reading, post) for post in with_ir)
+    return _told_in(reading, with_ir) or next(filter(None, hinted), said) or _told_in(reading, posts[1:4])
 
 
 def symptom_in_logs(reading: Reading, indices: Iterable[int]) -> Symptom | None:
@@ -73,8 +79,11 @@ def settle(symptom: Symptom, reading: Reading, runs: bool | None, only_parses: b
         stage = Stage.RUN
     else:
         stage = Stage.PARSE if only_parses and symptom.kind is not Kind.WRONG_RESULT else Stage.COMPILE
-    hardware = read_hardware(reading.title, reading.prose(0)) if stage is Stage.RUN else ""
-    return replace(symptom, stage=stage, hardware=hardware)
+    if stage is not Stage.RUN:
+        return replace(symptom, stage=stage)
+    from reproducers.extract.words.hardware import read_hardware  # Its patterns take a while to compile.
+
+    return replace(symptom, stage=stage, hardware=read_hardware(reading.title, reading.prose(0)))
 
 
 def _told_in(reading: Reading, posts: Iterable[int]) -> Symptom | None:
@@ -84,20 +93,25 @@ def _told_in(reading: Reading, posts: Iterable[int]) -> Symptom | None:
             kind, sentence = told
             if kind is Kind.DIAGNOSTIC and not failures.told(title) and failures.HINTS_WRONG.search(title):
                 kind = Kind.WRONG_RESULT
-            return Symptom(kind, failures.stage_of(kind, (sentence, title, prose, _shown(reading, post))))
+            return Symptom(kind, failures.stage_of(kind, (sentence, title, _shown(reading, post), prose)))
     return None
 
 
-def _hinted(reading: Reading) -> Symptom | None:
+def _hinted(reading: Reading, post: int) -> Symptom | None:
     """No wording is needed: a program that ran to its end is only reported for what it gave."""
-    prose, shown = f"{reading.title}.\n{reading.prose(0)}", _shown(reading, 0)
+    prose, shown = f"{reading.title * (post == 0)}.\n{reading.prose(post)}", _shown(reading, post)
     if "\n^C" in f"\n{shown}":
         return Symptom(Kind.HANG, failures.stage_of(Kind.HANG, [shown]))
     wishes, fails = failures.HINTS_REQUEST.search(prose), failures.HINTS_FAILURE.search(prose)
-    if wishes and not (fails and fails.start() < wishes.start()):
+    is_compared = (
+        all(heading.search(prose) for heading in _HEADINGS) and wishes and wishes.start() > len(reading.title)
+    )
+    if wishes and not is_compared and not (fails and fails.start() < wishes.start()):
         return None
-    ir = (index for index in reading.indices(0)[: limits.PROGRAMS] if reading.pieces[index].role is Role.IR)
-    has_answer = reading.of(0, Role.EXPECTED) or any(is_output(reading, index) for index in ir)
+    ir = (
+        index for index in reading.indices(post)[: limits.PROGRAMS] if reading.pieces[index].role is Role.IR
+    )
+    has_answer = reading.of(post, Role.EXPECTED) or any(is_output(reading, index) for index in ir)
     hints = (failures.HINTS_WRONG.search(prose), _RESULTS.search(prose))
     is_first = any(hint and hint.start() < (fails.start() + 1000 if fails else len(prose)) for hint in hints)
     if has_answer or is_first or failures.HINTS_WRONG.search(shown) or _RESULTS.search(shown):

@@ -16,7 +16,7 @@ from reproducers.extract.words.cues import Stance
 from reproducers.extract.words.targets import CPU, backend_used, has_target
 from reproducers.model import Command, Kind, Stage, Symptom
 
-_CLOSE = 2
+_CLOSE = 2  # Scores this near leave the choice to a run.
 _SAID = {Stance.FAILS: 2, Stance.UNSAID: 0, Stance.WORKS: -5}
 
 
@@ -42,14 +42,10 @@ class Ranking:
         ranked = sorted(((rank(mention), mention) for mention in mentions), key=itemgetter(0), reverse=True)
         chosen = [mention for _, mention in ranked[:1]]
         for (score, *_), mention in ranked[1:] if self._is_recognisable else ():
-            known = {frozenset(command.args) for other in chosen for command in other.commands}
-            is_new = any(frozenset(command.args) not in known for command in mention.commands)
-            if (
-                is_new
-                and score >= ranked[0][0][0] - _CLOSE
-                and mention.stance is not Stance.WORKS
-                and not mention.is_logged
-            ):
+            known = [set(command.args) for other in chosen for command in other.commands]
+            is_new = any(not any(set(command.args) <= args for args in known) for command in mention.commands)
+            is_doubted = mention.stance is Stance.WORKS or mention.is_logged
+            if is_new and not is_doubted and score >= ranked[0][0][0] - _CLOSE:
                 chosen.append(mention)
         return chosen
 
@@ -72,17 +68,15 @@ class Ranking:
         if self.failure(mention) or "^C" in printed:
             return score + 3
         if self._is_about_values:
-            return score + max(
-                _SAID[cues.stance(self._reading.lead_in(mention.output) or printed[-200:])], -2
-            )
+            said = cues.stance(self._reading.lead_in(mention.output) or printed[-200:])
+            return score + max(_SAID[said], -2)
         return score - 3 * ("result[" in printed)
 
     def _reach(self, mention: Mention) -> int:
         """Whether it is whole, and goes as far as the failure."""
         first, runs = mention.commands[0], executes(mention.commands)
-        score = 6 * has_passes(mention.commands) - 3 * (
-            first.tool == "iree-compile" and not has_target(first)
-        )
+        lacks_target = first.tool == "iree-compile" and not has_target(first)
+        score = 6 * has_passes(mention.commands) - 3 * lacks_target
         if self._is_about_running:
             return score + {True: 8, None: 0, False: -2}[runs]
         return score - 8 * (first.tool in RUNNERS)

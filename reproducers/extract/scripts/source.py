@@ -38,14 +38,9 @@ def find_script(text: str, language: str) -> Script | None:
         return None
     start = imports.start() if imports and not is_tagged else 0
     rest = text[start:].split("\n")
-    if rest[0].startswith(">>> "):
+    if rest[0].startswith(">>> "):  # A session: what was typed, then what it printed.
         typed = [line[4:] for line in rest if line.startswith((">>> ", "... "))]
-        printed = [line for line in rest if not line.startswith((">>>", "..."))]
-        rest = (
-            [*typed, "(", *printed]
-            if printed and len(typed) > 1
-            else [line.removeprefix(">>> ") for line in rest]
-        )
+        rest = [*typed, *(line for line in rest if not line.startswith((">>>", "...")))]
     count = len(rest)
     for _ in range(_ATTEMPTS):
         source = textwrap.dedent("\n".join(rest[:count]))
@@ -56,7 +51,6 @@ def find_script(text: str, language: str) -> Script | None:
         except (ValueError, RecursionError, MemoryError):
             return None
         else:
-            return (
-                Script(text[:start], source, "\n".join(rest[count:])) if _USES_TOOLS.search(source) else None
-            )
+            script = Script(text[:start], source, "\n".join(rest[count:]))
+            return script if _USES_TOOLS.search(source) else None
     return None

@@ -24,7 +24,7 @@ _STATEMENT = re.compile(
     rf"{_DEFINITION}|{ALIAS.pattern}|\{{-#"
     r"|%[\w.$-]++(?::\d+)?(?:, *%[\w.$-]++(?::\d+)?)*+[ \t]*+=[ \t]*+\"?[a-z]"
     rf"|\"{_OP}\"\(|(?:{_OP}|return|call)[ \t(]++(?:%|ins ?\(|@\w+\(|\{{ *indexing_maps|\(?%)"
-    r"|return[ \t]*$"
+    rf"|{_OP}(?: [^\n]{{0,200}})? \{{$|return[ \t]*$"
 )
 _OUTPUT = re.compile(
     r"(?:^|[\w>\")]: )(?:fatal )?(?:error|warning|note|remark): "

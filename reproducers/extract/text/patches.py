@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from reproducers.extract.commands.lit import SPLIT, run_comments
 from reproducers.extract.text import lines
@@ -45,23 +46,17 @@ def _chunks(hunk: list[Line]) -> Iterator[list[Line]]:
 
 def _test(chunk: list[Line]) -> str:
     """The whole definitions in a chunk, if the diff adds code to it. Context lines may be cut anywhere."""
-    if not any(is_added and text.strip() and not lines.is_comment(text.strip()) for text, is_added in chunk):
+    code = [index for index, (text, is_added) in enumerate(chunk) if is_added and _is_code(text.strip())]
+    if not code:
         return ""
-    code = [
-        index for index, (text, is_added) in enumerate(chunk) if is_added and text.strip() not in ("", "}")
-    ]
-    starts = [
-        index
-        for index, (text, _) in enumerate(chunk)
-        if lines.DEFINITION.match(text) or lines.ALIAS.match(text)
-    ]
-    for first, last in (
-        (0, len(chunk)),
-        (code[0] if code else 0, len(chunk)),
-        *((start, len(chunk)) for start in starts[:2]),
-    ):
-        text = "".join(f"{line}\n" for line, _ in chunk[first:last])
+    definitions = (index for index, (text, _) in enumerate(chunk) if lines.DEFINITION.match(text))
+    for first in (0, code[0], *islice(definitions, 2)):
+        text = "".join(f"{line}\n" for line, _ in chunk[first:])
         extent = measure(text, 0)
         if extent.shape is Shape.PROGRAM:
             return text[: extent.end].lstrip("\n") + "}\n" * extent.unclosed
     return ""
+
+
+def _is_code(line: str) -> bool:
+    return line not in ("", "}") and not lines.is_comment(line)

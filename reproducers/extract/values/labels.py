@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from reproducers.extract.words.cues import NEGATION, any_of, one_of
+from reproducers.extract.words.cues import NEGATION, one_of, phrases
 from reproducers.extract.words.targets import BACKEND_WORDS, backend_of
 
 
@@ -15,18 +15,18 @@ class Label(Enum):
 
 
 _WORDS = one_of(
-    WRONG=any_of(
+    WRONG=phrases(
         rf"{NEGATION} (?:\w+ )?(?:correct|right|expected|as expected)",
         r"(?:actual\w*|observed|got|wrong\w*|incorrect\w*|bad|buggy|garbage|broken|now|currently)\b",
         r"instead\b(?! of)|iree\b(?![-.])|(?:I|we) (?:get|see)\b",
     ),
-    RIGHT=any_of(
+    RIGHT=phrases(
         r"(?:expect\w*|should|ought|must|supposed|want\w*|desired|instead of|rather than|used to)\b",
         r"(?:previously|earlier|older)\b|(?:while|whereas|but) the answer",
         r"(?:correct\w*|right|good|golden|ref|reference|truth|baseline|by hand|eager|interpreter)\b",
         r"(?:numpy|np|(?:py)?torch|jax|xla|tensorflow|tf(?:lite)?|ort|onnx ?runtime)\b",
     ),
-    SHOWN=any_of(
+    SHOWN=phrases(
         r"(?:print|return|output|result|produce|yield|compute|give|answer)(?:s|d|ed)?\b",
         r"(?:gave|sees?|get|comes? (?:out|back)|reads? back)\b",
     ),

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from reproducers.extract import limits
 from reproducers.extract.commands.loose import LEFT_OUT
 from reproducers.extract.commands.mentions import Mention
-from reproducers.extract.commands.options import executes, option_name
+from reproducers.extract.commands.options import RUNNERS, executes, option_name
 from reproducers.extract.commands.plans import Plan
 from reproducers.extract.ir.outputs import is_output
 from reproducers.extract.ir.sources import Source
 from reproducers.extract.reading import Reading
 from reproducers.extract.text.pieces import Role
+from reproducers.extract.values.calls import with_values
 from reproducers.extract.values.claims import Claim, read_claims
 from reproducers.extract.values.labels import Label, label_of
 from reproducers.extract.words.targets import backend_used
-from reproducers.model import Expectation
+from reproducers.model import Expectation, Reproducer
 
 _MEMREF_HEADER = re.compile(r"^(?:Unranked )?Memref base@[^\n]*?data = ?\n?", re.MULTILINE)
 _LEFT_OUT_FLAG = re.compile(rf"{LEFT_OUT.pattern}`?(?:--?([\w-]+)|it\b|that\b)", re.IGNORECASE)
@@ -37,10 +39,15 @@ class Shown:
         self._printers = {mention.output: mention for mention in mentions}
         self._indices = _scope(reading, source, plan, others)
 
-    def claims(self) -> list[Claim]:
+    def added_to(self, candidate: Reproducer) -> Reproducer:
+        if candidate.commands[-1].tool in RUNNERS:
+            return with_values(candidate, self._all_claims(), self._reading.files)
+        return replace(candidate, expectation=self._text())
+
+    def _all_claims(self) -> list[Claim]:
         return [claim for index in self._indices for claim in self._claims(index)]
 
-    def text(self) -> Expectation:
+    def _text(self) -> Expectation:
         """Lines of IR, or what a program printed under one of MLIR's runners."""
         shown: dict[Label | None, str] = {}
         for index in self._indices:
@@ -49,7 +56,7 @@ class Shown:
                 label = self._heading(index) or (Label.SHOWN if piece.role is Role.IR else None)
                 lines = _MEMREF_HEADER.sub("", piece.text[: limits.TEXT_CHARS]).splitlines()
                 shown.setdefault(label, "\n".join(line for line in lines if line.strip(" ./")))
-        for claim in self.claims() if executes(self._plan.commands) else ():
+        for claim in self._all_claims() if executes(self._plan.commands) else ():
             numbers = ", ".join(claim.numbers)
             shown.setdefault(claim.label, f"[{numbers}]" if len(claim.numbers) > 1 else numbers)
         right, wrong = shown.get(Label.RIGHT, ""), shown.get(Label.WRONG) or shown.get(Label.SHOWN, "")

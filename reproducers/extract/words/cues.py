@@ -7,14 +7,18 @@ CONTEXT_CHARS = 400
 NEGATION = r"(?:\bnot|n't|\bnever|\bno longer|\bcannot|\bunable to|\bfails? to|\bfailed to)"
 
 
-def any_of(*phrases: str) -> re.Pattern[str]:
-    """Matches a phrase at the start of a word, in any letter case."""
-    return re.compile(rf"(?:\b|(?=n't))(?:{'|'.join(phrases)})", re.IGNORECASE)
+def phrases(*alternatives: str) -> str:
+    """A pattern for any of them, at the start of a word."""
+    return rf"(?:\b|(?=n't))(?:{'|'.join(alternatives)})"
 
 
-def one_of(**groups: re.Pattern[str]) -> re.Pattern[str]:
+def any_of(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(phrases(*alternatives), re.IGNORECASE)
+
+
+def one_of(**groups: str) -> re.Pattern[str]:
     """A match's `lastgroup` names the pattern that it came from."""
-    return re.compile("|".join(f"(?P<{name}>{group.pattern})" for name, group in groups.items()), re.I)
+    return re.compile("|".join(f"(?P<{name}>{group})" for name, group in groups.items()), re.IGNORECASE)
 
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\d)[.!?](?:\s+|$)|(?<=\d)\.\s+(?=[A-Z])|\n[ \t]*+\n")
@@ -24,16 +28,16 @@ _CLAUSE_END = re.compile(r"[,;(\n]|\b(?:but|and|while|whereas)\b", re.IGNORECASE
 _GOOD = r"(?:work|compil|pass|succe|run|correct|right|fine|match|finish|return|terminat|help|lower|link)"
 _BAD = r"(?:fail|crash|segfault|error|hang|reproduc|trigger|happen|occur|assert|problem|issue|complain)"
 _STANCE = one_of(
-    spared=any_of(
+    spared=phrases(
         rf"(?:{NEGATION}|no|without(?: an?y?)?|avoids?(?: the)?|fix(?:es|ed)(?: the)?) {_BAD}\w*",
         rf"(?:{_BAD}\w*|it) (?:goes away|went away|disappear\w*|is gone)",
     ),
-    bad=any_of(
+    bad=phrases(
         rf"{NEGATION} (?:\w+ )?{_GOOD}\w*|(?:does|do|is|did) ?(?:not|n't)\W*$",
         r"fail|crash|seg ?fault|error|hang(?:s|ing)?\b|repro|trigger|abort|assert|stuck|dies\b|reject",
         r"wrong|incorrect|garbage|bad\b|broken?\b|breaks?\b|mismatch|miscompil|buggy|same (?:problem|issue)",
     ),
-    good=any_of(
+    good=phrases(
         r"work(?:s|ed|ing|around| around|-around)\b(?! (?:on (?:it|this|something)|out))",
         r"(?:fine|ok|okay|succeeds?|succeeded|successful(?:ly)?|correct(?:ly)?|good|as expected)\b",
         r"(?:it|this|that|which|test) (?:passes|compiles|links|runs)\b|(?:is|are) right\b",

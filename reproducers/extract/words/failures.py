@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 from reproducers.extract.words import cues
-from reproducers.extract.words.cues import NEGATION, any_of, one_of
+from reproducers.extract.words.cues import NEGATION, any_of, one_of, phrases
 from reproducers.model import Kind, Stage
 
 _VALUES = r"(?:results?|outputs?|values?|answers?|numbers|numerics?|elements?|data|indices|sign|order|sums?)"
 _KINDS = one_of(
-    HANG=any_of(
+    HANG=phrases(
         r"hang(?:s|ing|ed)?\b(?! on,)|hung\b|deadlock|livelock|freez|froze|stucks?\b|spins\b|stalls\b",
         r"forever\b|indefinitely|(?:infinite|endless)(?:ly)?[ -]loop|loops? (?:infinitely|endlessly)",
         rf"{NEGATION} (?:finish|terminat|complet(?:es|e\b)|exits?\b|ends?\b|halt|comes? back)",
@@ -17,12 +17,12 @@ _KINDS = one_of(
         r"non-?terminat|without (?:\w+ )?(?:terminat|finish|end\b)|keeps? (?:on )?running|still running",
         r"time[sd]?[ -]?out\b|100 ?% CPU|(?:kill|interrupt|cancel|stopp|gave up)\w* (?:\w+ ){0,2}after \w+",
     ),
-    CRASH=any_of(
+    CRASH=phrases(
         r"crash|seg ?fault|segmentation|SIG(?:SEGV|ABRT|FPE|ILL|BUS)|assert(?:s|ion)\b|aborts?\b|core dump",
         r"exit\w* silently|silently exit|(?:exit|return) (?:code|status) 13[469]|signal (?:6|8|11)\b",
         r"stack overflow|access violation|unreachable executed|use[- ]after[- ]free|null (?:pointer )?deref",
     ),
-    WRONG_RESULT=any_of(
+    WRONG_RESULT=phrases(
         r"(?:wrong|incorrect|inconsistent|different|bad|unexpected|bogus|corrupt\w*|inaccurate|random) "
         rf"(?:\w+ ){{0,2}}?{_VALUES}\b",
         rf"{_VALUES} (?:[\w`%.]+ ){{0,4}}?"
@@ -37,7 +37,7 @@ _KINDS = one_of(
         r"only (?:right|correct|valid) (?:for|if|when)",
         r"changes? (?:the )?(?:program'?s? )?(?:semantics|meaning|result|behaviou?r)",
     ),
-    DIAGNOSTIC=any_of(
+    DIAGNOSTIC=phrases(
         rf"{NEGATION} (?:be )?(?:compil|lower|legali[sz]|link|pars|verif|convert|bufferi[sz])",
         r"compil\w+ (?:error|fail)|rejects\b|is rejected|expected (?:\w+ ){0,2}to compile",
     ),

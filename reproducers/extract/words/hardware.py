@@ -5,7 +5,7 @@ import re
 from reproducers.extract.words import cues
 from reproducers.extract.words.cues import Stance, any_of
 
-_DEVICES = any_of(
+_DEVICES = cues.phrases(
     r"RDNA ?\d|(?:Radeon )?RX ?\d{3,4}|Radeon|MI[123]\d\dX?|RADV|AMDVLK|Steam Deck",
     r"(?:GeForce )?[RG]TX ?\d{2,4}|GeForce|Quadro|Tesla|Jetson|[AHV]100",
     r"Adreno|Mali|PowerVR|Snapdragon|Pixel \d|Galaxy|Android|Raspberry Pi|Windows on Arm",
@@ -13,7 +13,7 @@ _DEVICES = any_of(
     r"Intel (?:Arc|Iris|UHD)|Arc A\d{3}|integrated GPU|iGPU|APU",
     r"(?:NVIDIA|AMD|Intel|Qualcomm|ARM)(?= (?:\w+ )?(?:GPU|card|driver|hardware|laptop))",
 )
-_NAMED = re.compile(rf"({_DEVICES.pattern})(?!\w|-unknown)", re.IGNORECASE)
+_NAMED = re.compile(rf"({_DEVICES})(?!\w|-unknown)", re.IGNORECASE)
 _TIED = re.compile(rf"\b(?:on|my|our|using|only|with) (?:[\w-]++ ){{0,3}}?{_NAMED.pattern}", re.IGNORECASE)
 _ANY_DEVICE = any_of(
     r"(?:any|every|all) (?:\w+ ){0,4}?(?:device|GPU|card|driver)s?\b|l(?:ava|lvm)pipe|swiftshader"

@@ -1,4 +1,6 @@
 import json
+import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -6,7 +8,7 @@ import pytest
 
 from reproducers.extract import limits, read_report
 from reproducers.extract.files import read_file
-from reproducers.model import InputError, Reason
+from reproducers.model import InputError, Post, Reason
 from tests.reproducers.extract.threads import ERROR, IR, OTHER_IR, fence, report, spelt
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*/*/issue.json"))
@@ -125,3 +127,17 @@ def test_a_patch_without_tests_has_no_reproducer():
         report("Tidy up.", patch="--- a/x.cpp\n+++ b/x.cpp\n@@ -1 +1 @@\n+int x;\n").reason
         is Reason.NO_BUG_REPORT
     )
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.parent.name)
+def test_a_case_reads_the_same_without_its_title_or_as_a_page_saved_as_text(case):
+    def essence(thread):
+        candidates = read_report(thread, None).candidates
+        return [
+            (c.ir.split(), c.commands, c.symptom.kind, c.symptom.stage, c.expectation) for c in candidates
+        ]
+
+    thread = read_file(case)
+    page = re.sub(r"(?m)^ ?```\w* *\r?$", "", "\n\n".join(post.body for post in thread.posts))
+    assert essence(replace(thread, title="")) == essence(thread)
+    assert essence(replace(thread, posts=(Post(page),))) == essence(thread)
