@@ -92,9 +92,9 @@ class Trial:
     def _finished(self, build: Build, form: Translation, run: Run, command: Command) -> Observation:
         has_run = command.tool in JIT_RUNNERS
         reached = Stage.RUN if has_run else Stage.COMPILE if command.args else Stage.PARSE
-        if self.stage is Stage.RUN and not has_run:
+        if self.kind and list(Stage).index(reached) < list(Stage).index(self.stage):
             return failures.observed(
-                build.name, Outcome.SKIP, "the thread does not say how to run it", run, reached
+                build.name, Outcome.SKIP, "the thread does not say what to run it with", run, reached
             )
         if self.kind is not Kind.WRONG_RESULT:
             return replace(failures.observed(build.name, Outcome.PASS, "", run, reached), seconds=run.seconds)
