@@ -16,6 +16,7 @@ from tests.programs import program
 
 DEBIAN_PROGRAMS = Path("/usr/lib/postgresql")
 
+_SERVER = pytest.StashKey()
 _numbers = itertools.count()
 
 
@@ -49,9 +50,13 @@ def new_postgres_database(folder):
 
 
 @pytest.fixture(scope="session")
-def postgres_server():
-    with running_postgres() as folder:
-        yield folder
+def postgres_server(request):
+    """Each module that imports this gets a fixture of its own, but they share one server."""
+    if _SERVER not in request.config.stash:
+        stack = ExitStack()
+        request.config.stash[_SERVER] = stack.enter_context(running_postgres())
+        request.config.add_cleanup(stack.close)
+    return request.config.stash[_SERVER]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -30,29 +32,38 @@ class Scan:
 
     def run(self, threads: Iterable[Thread | Row], results: Spool, progress: Callable[[Row], None]) -> None:
         with Spool() as checked:
-            for row, was_triaged in self._check_all(threads):
+            for row, was_triaged in self._check_all(threads, progress):
                 checked.add(row)
                 self.triaged += was_triaged
-                progress(row)
             # Only now is each issue's twin sure to be stored.
             for row in checked:
                 results.add(self._finish(row) if row.status else row)
 
-    def _check_all(self, threads: Iterable[Thread | Row]) -> Iterator[tuple[Row, bool]]:
+    def _check_all(
+        self, threads: Iterable[Thread | Row], progress: Callable[[Row], None]
+    ) -> Iterator[tuple[Row, bool]]:
+        """In the order given. Behind a slow issue only small rows wait, never threads."""
         width = ISSUES_PER_CORE * len(os.sched_getaffinity(0))
-        running: set[Future[tuple[Row, bool]]] = set()
+        free = threading.Semaphore(width)
+        pending: deque[Future[tuple[Row, bool]]] = deque()
+
+        def finished(future: Future[tuple[Row, bool]]) -> None:
+            free.release()
+            progress(future.result()[0])
+
         with ThreadPoolExecutor(width) as pool:
             for thread in threads:
-                if isinstance(thread, Row):
-                    yield thread, False
-                    continue
-                if len(running) >= width:
-                    done, running = wait(running, return_when=FIRST_COMPLETED)
-                    yield from (future.result() for future in done)
-                running.add(pool.submit(self._check, thread))
-            yield from (future.result() for future in running)
+                free.acquire()
+                pending.append(pool.submit(self._check, thread))
+                pending[-1].add_done_callback(finished)
+                while pending and pending[0].done():
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
 
-    def _check(self, thread: Thread) -> tuple[Row, bool]:
+    def _check(self, thread: Thread | Row) -> tuple[Row, bool]:
+        """Also says whether it had to be triaged."""
+        if isinstance(thread, Row):
+            return thread, False
         checker = self._checker
         try:
             if checks.load(checker.engine, thread.key).device and (

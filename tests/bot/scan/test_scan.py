@@ -157,4 +157,4 @@ def test_one_issues_fault_does_not_lose_the_rest(settings):
         Scan(Unlucky(settings, connect(settings.database_url), Options())).run(
             threads, rows, lambda row: None
         )
-        assert rows.counts == {Group.NO_BUG_REPORT: 2, Group.FAULT: 1}
+        assert [row.group for row in rows] == [Group.NO_BUG_REPORT, Group.FAULT, Group.NO_BUG_REPORT]
