@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from reproducers.extract import limits
 from reproducers.extract.ir.outputs import is_output
@@ -29,30 +29,27 @@ _DUMP = re.compile(
 
 def read_symptom(reading: Reading) -> Symptom | None:
     """The first failure that the thread tells of. A log outweighs the words of its own post."""
-    posts = range(min(len(reading.thread.posts), _POSTS))
+    replies = range(1, min(len(reading.thread.posts), _POSTS))
+    with_ir = [post for post in replies if reading.of(post, Role.IR)]
     opening = symptom_in_logs(reading, reading.indices(0))
-    later = (symptom for post in posts[1:] if (symptom := symptom_in_logs(reading, reading.indices(post))))
-    with_ir = [post for post in posts[1:] if reading.of(post, Role.IR)]
-    if failures.IS_REQUEST.search(f"{reading.title}\n{reading.prose(0)}"):
+    later = filter(None, (symptom_in_logs(reading, reading.indices(post)) for post in replies))
+    is_wish = failures.is_wish(reading.title)
+    if is_wish or failures.IS_REQUEST.search(f"{reading.title}\n{reading.prose(0)}"):
+        # A report of slowness speaks of timeouts, and a request of what cannot be lowered.
         return opening or next(later, None) or _told_in(reading, with_ir)
     told = _told_in(reading, [0])
     if opening and not (told and told.kind is Kind.HANG and _was_interrupted(opening)):
         return opening
-    if told and failures.HINTS_REQUEST.search(reading.title) and not failures.told(reading.title):
-        told = None  # A report of slowness speaks of timeouts, and a wish of what cannot be lowered.
     quoted = _quoted_in_words(reading)
     said = told or quoted or _hinted(reading, 0)
+    # "It fails" fits any log; any other kind only one of its own.
     is_vague = not said or said.kind is Kind.DIAGNOSTIC or (not told and said.kind is Kind.RUNTIME_ERROR)
-    logged = next((symptom for symptom in later if is_vague or (said and symptom.kind is said.kind)), None)
-    if quoted and said and (is_vague or quoted.kind is said.kind):
-        said = quoted
-    if logged or (said and not (is_vague and not said.log and not told)):
+    logs = chain(later, [quoted] if quoted else [])
+    logged = next((log for log in logs if is_vague or (said and log.kind is said.kind)), None)
+    if logged or told or not is_vague:
         return logged or said
-    if not said and failures.HINTS_REQUEST.search(reading.title):
-        return None
-    # The opening post says no more than that something is amiss.
-    hinted = (_hinted(reading, post) for post in with_ir)
-    return _told_in(reading, with_ir) or next(filter(None, hinted), said) or _told_in(reading, posts[1:4])
+    hinted = filter(None, (_hinted(reading, post) for post in with_ir))
+    return _told_in(reading, with_ir) or next(hinted, said) or _told_in(reading, replies[:3])
 
 
 def symptom_in_logs(reading: Reading, indices: Iterable[int]) -> Symptom | None:

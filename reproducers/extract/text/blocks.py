@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_MARKER = re.compile(r"```+|~~~+(?<![^\n]~~~)|<pre\b[^<>\n]{0,80}>|</pre>")
+_MARKER = re.compile(r"```+|(?<![^\n])~~~+|<pre\b[^<>\n]{0,80}>|</pre>")
 _LANGUAGE = re.compile(r"[ \t]*+(?!(?:mlir|iree)-|module\b)([\w+#-]*+)[ \t]*+\n")
 _TICKED_IR = re.compile(r"(?<!`)``?+(\s*+(?:func\.func |func @|module [{@a]|[%#][\w:]+ = )[^`]*+)``?")
 _QUOTE = re.compile(r"^ {0,3}> ?(?=[^\s{:,)>])[^\n]*+(?:\n {0,3}>[^\n]*+)*+", re.MULTILINE)

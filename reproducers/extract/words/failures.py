@@ -100,3 +100,9 @@ def stage_of(kind: Kind, texts: Iterable[str]) -> Stage:
 
 def speaks_of_running(prose: str) -> bool:
     return bool(_RUNNING.search(_NOT_WORDS.sub(" ", prose)))
+
+
+def is_wish(title: str) -> bool:
+    return bool(HINTS_REQUEST.search(title)) and not (
+        told(title) or HINTS_FAILURE.search(title) or HINTS_WRONG.search(title)
+    )
