@@ -7,7 +7,6 @@ exist. Cold means that no build is on disk; bubblewrap and lavapipe are, as pip 
 """
 
 import argparse
-import ctypes
 import json
 import os
 import resource
@@ -17,7 +16,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.pip_bisect import RELEASES
@@ -35,7 +33,6 @@ REPORTS = [
     *sorted((ROOT / "benchmarks/reports").glob("*.md")),
 ]
 REPEATS = 3
-PR_SET_CHILD_SUBREAPER = 36
 
 
 def triage(*args: object, cache: Path, database: Path) -> tuple[float, str]:
@@ -90,15 +87,16 @@ def compare(report: Path, shared: Path, folder: Path) -> str:
 
 
 def scan(shared: Path, folder: Path) -> str:
-    """Sandboxed tools end as orphans, so as their reaper this process can count their CPU time."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
+    """Sandboxed tools end as orphans, so their CPU time is the machine's less that of the bot itself."""
+
+    def tools_seconds() -> float:
+        user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+        bot = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return (user + nice + system) / os.sysconf("SC_CLK_TCK") - bot.ru_utime - bot.ru_stime
+
+    before = tools_seconds()
     seconds, _ = triage("scan", ROOT / "tests/cases", cache=shared, database=folder / "scan.db")
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    with suppress(ChildProcessError):
-        while True:
-            os.wait()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    tools = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    tools = tools_seconds() - before
     return (
         f"Scan: {seconds:.0f} s, {seconds / (tools / CORES):.2f}x the tools' {tools:.0f} s on {CORES} cores"
     )

@@ -7,7 +7,6 @@ import threading
 import time
 from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 
 import msgspec
 from sqlalchemy import Engine
@@ -27,7 +26,7 @@ class Checker:
     def __init__(self, settings: Settings, engine: Engine, options: Options) -> None:
         self.settings, self.engine, self.options = settings, engine, options
         self.triager = Triager(settings, engine)
-        rules = [Path(file).expanduser().read_bytes() for file in settings.rule_files]
+        rules = [path.read_bytes() for path in settings.rule_paths]
         self._setup = version("mlir-triage"), rules, settings.limits, settings.stride, settings.device
         self._listing = threading.Lock()
         self._newest: dict[str, str] = {}

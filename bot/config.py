@@ -99,6 +99,10 @@ class Settings(Section, frozen=True):
     limits: LimitSettings = LimitSettings()
     report: ReportSettings = ReportSettings()
 
+    @property
+    def rule_paths(self) -> list[Path]:
+        return [Path(file).expanduser() for file in self.rule_files]
+
 
 def load_settings(path: Path | None = None) -> Settings:
     """Reads `path`, else `TRIAGE_CONFIG`, else the user's configuration folder if it holds a file.

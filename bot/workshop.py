@@ -28,10 +28,6 @@ from rules.translate import Translator
 TOOLCHAINS: dict[str, type[Toolchain]] = {"iree": Iree, "mlir": Mlir}
 
 
-def translator(settings: Settings) -> Translator:
-    return Translator([Path(file).expanduser() for file in settings.rule_files])
-
-
 class Workshop:
     def __init__(self, settings: Settings, runs: RunCache) -> None:
         folder, builds, limits = (
@@ -50,7 +46,7 @@ class Workshop:
             self.support.bubblewrap,
         )
         self._sources = Sources(Listings(folder / "listings"), conda, builds.wheel_index, builds.nightly_page)
-        self._translator = translator(settings)
+        self._translator = Translator(settings.rule_paths)
 
     @contextmanager
     def lab(self, toolchain_name: str, device: str = "", fresh: bool = False) -> Iterator[Lab]:

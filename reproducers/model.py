@@ -147,7 +147,6 @@ class Run:
     stdout: str
     stderr: str
     seconds: float  # Without the time spent waiting for a core.
-    cpu_seconds: float
     limit: str = ""  # The limit of ours that stopped it, if any: then `code` means nothing.
     output: bytes = b""  # The file that it was asked to write.
     key: str = ""  # What it is stored under.

@@ -1,21 +1,23 @@
 """`triage builds`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption
+from bot.cli import options
 
 GIGABYTE = 1 << 30
 
 
-def builds(
-    prune: Annotated[
-        float | None,
-        typer.Option(min=0, metavar="GB", help="Shrink the cache to this size. Builds in use stay."),
-    ] = None,
-    config: ConfigOption = None,
-) -> None:
+@click.command()
+@click.option(
+    "--prune",
+    type=click.FloatRange(0),
+    metavar="GB",
+    help="Shrink the cache to this size. Builds in use stay.",
+)
+@options.config
+def builds(prune: float | None, config: Path | None) -> None:
     """List the builds that a search can use and which are on disk, or prune them."""
     from bot.config import load_settings
     from bot.workshop import TOOLCHAINS, Workshop

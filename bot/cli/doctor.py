@@ -1,11 +1,16 @@
 """`triage doctor`."""
 
-import typer
+import sys
+from pathlib import Path
 
-from bot.cli.common import ConfigOption
+import click
+
+from bot.cli import options
 
 
-def doctor(config: ConfigOption = None) -> None:
+@click.command()
+@options.config
+def doctor(config: Path | None) -> None:
     """Check the sandbox, Vulkan, the registries, credentials and disk, and name each remedy."""
     from bot.config import load_settings
     from bot.health import examine
@@ -14,4 +19,4 @@ def doctor(config: ConfigOption = None) -> None:
     for result in examine(load_settings(config)):
         print(f"{result.state:8}{result.name:16}{result.text}", flush=True)
         has_failed = has_failed or result.state == "FAILED"
-    raise typer.Exit(int(has_failed))
+    sys.exit(int(has_failed))

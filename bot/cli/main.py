@@ -1,36 +1,81 @@
 """The entry point: joins the subcommands and turns errors into exit codes."""
 
+import gc
 import importlib
+import os
+import signal
 import sys
+from typing import NoReturn
 
-# Each is a function of that name in the module of that name. Only the one called is imported.
+import click
+
+# Each is a command of that name in the module of that name.
 COMMANDS = ("rerun", "show", "upgrade", "reduce", "scan", "report", "serve", "worker", "builds", "doctor")
+SHOW_CURSOR = b"\x1b[?25h\n"  # A progress bar hides it.
+
+
+class _LazyGroup(click.Group):
+    """Imports only the command that is called."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            getattr(importlib.import_module(f"bot.cli.{cmd_name}"), cmd_name)
+            if cmd_name in COMMANDS
+            else None
+        )
+
+
+@click.group(
+    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="mlir-triage")
+@click.pass_context
+def triage(context: click.Context) -> None:
+    """Reruns, classifies and bisects the bug reports of IREE and MLIR."""
+    if context.invoked_subcommand not in ("serve", "worker"):  # Those wind down by themselves.
+        signal.signal(signal.SIGINT, _stop_at_once)
+
+
+def _stop_at_once(*_: object) -> NoReturn:
+    """Waits for no thread: sandboxes die with this process, and caches and stores change atomically."""
+    if sys.stderr.isatty():
+        os.write(sys.stderr.fileno(), SHOW_CURSOR)
+    os._exit(130)
 
 
 def main() -> None:
     if sys.platform != "linux":
         sys.exit("triage needs Linux: it runs reproducers under bubblewrap. On Windows, use WSL 2.")
-
-    import typer
-    from sqlalchemy.exc import DBAPIError
+    gc.set_threshold(50_000)  # At the default, collecting takes a sixth of the time spent importing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread per core.
 
     from reproducers.model import Fault, InputError
     from rules.model import RuleError
 
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="Reruns, classifies and bisects the bug reports of IREE and MLIR.")(lambda: None)
-    for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
-        app.command()(getattr(importlib.import_module(f"bot.cli.{name}"), name))
     try:
-        app(prog_name="triage")
+        triage(prog_name="triage", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        _stop_at_once()
     except (InputError, RuleError) as error:
         _fail(str(error), 2)
-    except DBAPIError as error:
-        _fail(f"The database failed: {error.orig}", 1)
     except (Fault, OSError) as error:
         _fail(str(error), 1)
+    except Exception as error:
+        from sqlalchemy.exc import DBAPIError
+
+        if not isinstance(error, DBAPIError):
+            raise
+        _fail(f"The database failed: {error.orig}", 1)
+    finally:
+        gc.freeze()  # Spares a last collection at exit.
 
 
-def _fail(message: str, code: int) -> None:
+def _fail(message: str, code: int) -> NoReturn:
     print(f"triage: {message}", file=sys.stderr)
     sys.exit(code)

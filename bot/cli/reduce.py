@@ -1,21 +1,27 @@
 """`triage reduce`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption, DeviceOption, LatestOption, OnlineOption, Reference, RepoOption
+from bot.cli import options
 
 
+@click.command(epilog=options.REF_HELP)
+@options.subject
+@click.option(
+    "--seconds",
+    type=click.FloatRange(1),
+    default=120,
+    show_default=True,
+    help="Stop shrinking after this long.",
+)
+@options.latest
+@options.device
+@options.online
+@options.config
 def reduce(
-    reference: Reference = "",
-    seconds: Annotated[float, typer.Option(min=1, help="Stop shrinking after this long.")] = 120,
-    latest: LatestOption = "",
-    device: DeviceOption = "",
-    online: OnlineOption = False,
-    repo: RepoOption = "",
-    config: ConfigOption = None,
+    reference: str, repo: str, seconds: float, latest: str, device: str, online: bool, config: Path | None
 ) -> None:
     """Shrink a report's IR and flags while it fails the same way, and print a lit test."""
     from bot.cli import subjects, terminal
@@ -29,8 +35,8 @@ def reduce(
     thread = subjects.read(subject, settings)
     triager = Triager(settings, connect(settings.database_url))
     with terminal.progress() as listener:
-        options = Options(
+        wanted = Options(
             latest, device=device, online=online or not isinstance(subject, Path), listener=listener
         )
-        test = triager.reduce(thread, options, seconds)
+        test = triager.reduce(thread, wanted, seconds)
     print(printable(test), end="")

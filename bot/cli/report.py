@@ -4,11 +4,11 @@ import sys
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption, JsonOption
+from bot.cli import options
 
 if TYPE_CHECKING:
     from bot.report.model import WeeklyReport
@@ -23,25 +23,31 @@ class Format(StrEnum):
 SUFFIXES = {".html": Format.HTML, ".htm": Format.HTML, ".json": Format.JSON}
 
 
+@click.command()
+@click.option("--week", default="last", help="2027-W01, `current`, or by default `last`: the last full week.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(Format, case_sensitive=False),
+    help="Default: by the suffix of --out, else markdown.",
+)
+@options.as_json
+@click.option("--out", type=options.FILE, help="Write to this file.")
+@click.option("--repo", default="", help="Only this repository, as owner/name.")
+@click.option("--public", is_flag=True, help="Leave out private repositories and files.")
+@click.option("--fresh", is_flag=True, help="Build it anew even if it was published.")
+@click.option("--post", is_flag=True, help="Post it to the tracking issue, once.")
+@options.config
 def report(
-    week: Annotated[
-        str, typer.Option(help="2027-W01, `current`, or `last` for the last full week.")
-    ] = "last",
-    form: Annotated[
-        Format | None,
-        typer.Option(
-            "--format", case_sensitive=False, help="Default: by the suffix of --out, else markdown."
-        ),
-    ] = None,
-    as_json: JsonOption = False,
-    out: Annotated[Path | None, typer.Option(dir_okay=False, help="Write to this file.")] = None,
-    repo: Annotated[str, typer.Option(help="Only this repository, as owner/name.")] = "",
-    public: Annotated[
-        bool, typer.Option("--public", help="Leave out private repositories and files.")
-    ] = False,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Build it anew even if it was published.")] = False,
-    post: Annotated[bool, typer.Option("--post", help="Post it to the tracking issue, once.")] = False,
-    config: ConfigOption = None,
+    week: str,
+    form: Format | None,
+    as_json: bool,
+    out: Path | None,
+    repo: str,
+    public: bool,
+    fresh: bool,
+    post: bool,
+    config: Path | None,
 ) -> None:
     """Report on a week (UTC): what to act on, what still fails, and how the bot is doing."""
     from bot.config import load_settings

@@ -1,36 +1,33 @@
 """`triage rerun`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import (
-    ConfigOption,
-    DeviceOption,
-    JsonOption,
-    LatestOption,
-    OnlineOption,
-    Reference,
-    RepoOption,
-)
+from bot.cli import options
 
 
+@click.command(epilog=options.REF_HELP)
+@options.subject
+@options.as_json
+@click.option("--post", is_flag=True, help="Post or update the comment on GitHub.")
+@options.latest
+@click.option("--sweep", is_flag=True, help="Run every build, not only those that the search needs.")
+@options.device
+@options.online
+@click.option("--export", type=options.FOLDER, help="Also write a folder that runs it on another machine.")
+@options.config
 def rerun(
-    reference: Reference = "",
-    as_json: JsonOption = False,
-    post: Annotated[bool, typer.Option("--post", help="Post or update the comment on GitHub.")] = False,
-    latest: LatestOption = "",
-    sweep: Annotated[
-        bool, typer.Option("--sweep", help="Run every build, not only those the search needs.")
-    ] = False,
-    device: DeviceOption = "",
-    online: OnlineOption = False,
-    export: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write a folder that runs it on another machine.")
-    ] = None,
-    repo: RepoOption = "",
-    config: ConfigOption = None,
+    reference: str,
+    repo: str,
+    as_json: bool,
+    post: bool,
+    latest: str,
+    sweep: bool,
+    device: str,
+    online: bool,
+    export: Path | None,
+    config: Path | None,
 ) -> None:
     """Rerun a report on old and new builds, and say whether and when it was fixed."""
     from bot.cli import subjects, terminal
@@ -50,10 +47,10 @@ def rerun(
     engine = connect(settings.database_url)
     triager = Triager(settings, engine)
     with terminal.progress() as listener:
-        options = Options(latest, sweep, device, online or not is_file, listener=listener)
-        verdict = triager.triage(thread, options)
+        wanted = Options(latest, sweep, device, online or not is_file, listener=listener)
+        verdict = triager.triage(thread, wanted)
         if export:
-            triager.export(thread, options, export)
+            triager.export(thread, wanted, export)
 
     comment = None if verdict.reason is Reason.NO_BUG_REPORT and not post else render(thread, verdict)
     url = None

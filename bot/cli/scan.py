@@ -2,34 +2,46 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption, JsonOption, LatestOption, OnlineOption
+from bot.cli import options
 from bot.scan.model import Group, Row, Selection, State
 
-DAY = ["%Y-%m-%d"]
+DAY = click.DateTime(["%Y-%m-%d"])
 
 
+@click.command()
+@click.argument("backlog", metavar="REPO-OR-FOLDER", type=click.Path())
+@click.option("--label", multiple=True, help="Only issues with this label; repeatable.")
+@click.option(
+    "--state", type=click.Choice(State, case_sensitive=False), help="Default: open; for a folder, all."
+)
+@click.option("--since", type=DAY, help="Opened on this day or later.")
+@click.option("--before", type=DAY, help="Opened before this day.")
+@click.option("--post", is_flag=True, help="Comment where there is something to act on.")
+@click.option("--again", is_flag=True, help="Triage unchanged issues too.")
+@options.latest
+@options.online
+@options.as_json
+@options.config
 def scan(
-    backlog: Annotated[
-        str, typer.Argument(metavar="REPO-OR-FOLDER", help="owner/name, or a folder of saved issues.")
-    ],
-    label: Annotated[list[str] | None, typer.Option(help="Only issues with this label; repeatable.")] = None,
-    state: Annotated[
-        State | None, typer.Option(case_sensitive=False, help="Default: open; for a folder, all.")
-    ] = None,
-    since: Annotated[datetime | None, typer.Option(formats=DAY, help="Opened on this day or later.")] = None,
-    before: Annotated[datetime | None, typer.Option(formats=DAY, help="Opened before this day.")] = None,
-    post: Annotated[bool, typer.Option("--post", help="Comment where there is something to act on.")] = False,
-    again: Annotated[bool, typer.Option("--again", help="Triage unchanged issues too.")] = False,
-    latest: LatestOption = "",
-    online: OnlineOption = False,
-    as_json: JsonOption = False,
-    config: ConfigOption = None,
+    backlog: str,
+    label: tuple[str, ...],
+    state: State | None,
+    since: datetime | None,
+    before: datetime | None,
+    post: bool,
+    again: bool,
+    latest: str,
+    online: bool,
+    as_json: bool,
+    config: Path | None,
 ) -> None:
-    """Triage a whole backlog, and list what is closable, failing, duplicated or short of a reproducer."""
+    """Triage a whole backlog, and list what is closable, failing, duplicated or short of a reproducer.
+
+    REPO-OR-FOLDER is owner/name, or a folder of saved issues.
+    """
     import logging
     import re
 
@@ -53,7 +65,7 @@ def scan(
     if Path(backlog).is_file():
         raise InputError(f"{backlog} is a file. `triage scan` takes a folder, and `triage rerun` a file.")
     days = [day and day.replace(tzinfo=UTC) for day in (since, before)]
-    selection = Selection(state or (State.ALL if is_folder else State.OPEN), tuple(label or ()), *days)
+    selection = Selection(state or (State.ALL if is_folder else State.OPEN), label, *days)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bot.scan").setLevel(logging.INFO)
     engine = connect(settings.database_url)

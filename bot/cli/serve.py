@@ -1,21 +1,29 @@
 """`triage serve`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption
-from bot.cli.unattended import DevicesOption, PostOption, ReposOption, unattended_settings
+from bot.cli import options
+from bot.cli.unattended import unattended_options, unattended_settings
 
 
+@click.command()
+@unattended_options
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+)
+@click.option("--worker/--no-worker", default=True, help="Whether to run a worker too. It does by default.")
+@options.config
 def serve(
-    repo: ReposOption = None,
-    post: PostOption = False,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    worker: Annotated[bool, typer.Option(help="Run a worker too.")] = True,
-    device: DevicesOption = None,
-    config: ConfigOption = None,
+    repo: tuple[str, ...],
+    post: bool,
+    device: tuple[str, ...],
+    host: str,
+    port: int,
+    worker: bool,
+    config: Path | None,
 ) -> None:
     """Receive GitHub's webhooks and show the dashboard. Needs TRIAGE_WEBHOOK_SECRET."""
     import logging
@@ -58,5 +66,5 @@ def serve(
     server = uvicorn.Server(
         uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=10)
     )
-    with supervised_worker(settings, device or []) if worker else nullcontext():
+    with supervised_worker(settings, list(device)) if worker else nullcontext():
         server.run([listener])

@@ -1,22 +1,18 @@
 """`triage show`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption, JsonOption, Reference, RepoOption
+from bot.cli import options
 
 
-def show(
-    reference: Reference = "",
-    as_json: JsonOption = False,
-    log: Annotated[
-        str, typer.Option(metavar="BUILD", help="Print the stored log of this build instead.")
-    ] = "",
-    repo: RepoOption = "",
-    config: ConfigOption = None,
-) -> None:
+@click.command(epilog=options.REF_HELP)
+@options.subject
+@options.as_json
+@click.option("--log", metavar="BUILD", default="", help="Print the stored log of this build instead.")
+@options.config
+def show(reference: str, repo: str, as_json: bool, log: str, config: Path | None) -> None:
     """Print the stored verdict. Nothing is fetched or run."""
     from bot.cli import subjects, terminal
     from bot.comment import render

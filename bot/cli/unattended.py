@@ -1,34 +1,34 @@
 """What `triage serve` and `triage worker` share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from bot.config import Settings
 
-ReposOption = Annotated[
-    list[str] | None,
-    typer.Option("--repo", help="A repository to watch; repeatable. Default: the settings."),
-]
-PostOption = Annotated[
-    bool, typer.Option("--post", help="Write to GitHub. Without it, verdicts are only stored.")
-]
-DevicesOption = Annotated[
-    list[str] | None,
-    typer.Option("--device", help="Also take the jobs that maintainers ask this GPU for; repeatable."),
-]
+
+def unattended_options(command: Callable[..., None]) -> Callable[..., None]:
+    repo = click.option(
+        "--repo", multiple=True, help="A repository to watch; repeatable. Default: the settings."
+    )
+    post = click.option("--post", is_flag=True, help="Write to GitHub. Without it, verdicts are only stored.")
+    device = click.option(
+        "--device", multiple=True, help="Also take the jobs that maintainers ask this GPU for; repeatable."
+    )
+    return repo(post(device(command)))
 
 
-def unattended_settings(config: Path | None, repos: list[str] | None, post: bool) -> "Settings":
+def unattended_settings(config: Path | None, repos: tuple[str, ...], post: bool) -> "Settings":
     """With the options laid over the file, and checked now rather than by the first job."""
     from msgspec.structs import replace
 
     from bot.config import load_settings
     from bot.github.api import RepoApi
     from bot.github.client import require_credentials
-    from bot.workshop import translator
+    from rules.translate import Translator
 
     settings = load_settings(config)
     written = repos or settings.automation.repos or filter(None, [settings.repo])
@@ -37,5 +37,5 @@ def unattended_settings(config: Path | None, repos: list[str] | None, post: bool
     if automation.post or settings.github.app_id:
         require_credentials(settings)
     if settings.rule_files:
-        translator(settings)
+        Translator(settings.rule_paths)
     return replace(settings, automation=automation)

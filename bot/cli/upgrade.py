@@ -2,31 +2,30 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption
+from bot.cli import options
 
 
-def upgrade(
-    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Files of MLIR text.")],
-    build: Annotated[
-        str,
-        typer.Option(metavar="VERSION", help="An IREE release (3.14.0, 20240724.964) or an MLIR one (17)."),
-    ] = "",
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write here, not to standard output.")
-    ] = None,
-    config: ConfigOption = None,
-) -> None:
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=options.EXISTING_FILE)
+@click.option(
+    "--build",
+    metavar="VERSION",
+    default="",
+    help="An IREE release (3.14.0, 20240724.964) or an MLIR one (17).",
+)
+@click.option("--out", type=options.FOLDER, help="Write here, not to standard output.")
+@options.config
+def upgrade(files: tuple[Path, ...], build: str, out: Path | None, config: Path | None) -> None:
     """Translate IR and its RUN lines for a build, older or newer. Default: the newest IREE."""
     from bot.config import load_settings
     from reproducers.model import InputError
     from reproducers.upgrade import release_named, upgrade_file
     from rules.translate import Translator
 
-    translator = Translator([Path(file).expanduser() for file in load_settings(config).rule_files])
+    translator = Translator(load_settings(config).rule_paths)
     release = release_named(build)
     if out and len({file.name for file in files}) < len(files):
         raise InputError(f"Two of the files have the same name, and one would replace the other in {out}.")

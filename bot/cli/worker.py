@@ -1,26 +1,30 @@
 """`triage worker`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from bot.cli.common import ConfigOption
-from bot.cli.unattended import DevicesOption, PostOption, ReposOption, unattended_settings
+from bot.cli import options
+from bot.cli.unattended import unattended_options, unattended_settings
 
 
+@click.command()
+@unattended_options
+@click.option("--once", is_flag=True, help="Poll, recheck and report once; end when no job is waiting.")
+@click.option(
+    "--event",
+    type=(str, options.FILE),
+    metavar="NAME FILE",
+    help="First take this event, as GitHub Actions provides it.",
+)
+@options.config
 def worker(
-    repo: ReposOption = None,
-    post: PostOption = False,
-    device: DevicesOption = None,
-    once: Annotated[
-        bool, typer.Option("--once", help="Poll, recheck and report once; end when no job is waiting.")
-    ] = False,
-    event: Annotated[
-        tuple[str, Path] | None,
-        typer.Option(metavar="NAME FILE", help="First take this event, as GitHub Actions provides it."),
-    ] = None,
-    config: ConfigOption = None,
+    repo: tuple[str, ...],
+    post: bool,
+    device: tuple[str, ...],
+    once: bool,
+    event: tuple[str, Path] | None,
+    config: Path | None,
 ) -> None:
     """Carry out jobs, and poll GitHub for new ones. Needs no webhook."""
     from bot.jobs.events import job_for_delivery
@@ -32,7 +36,7 @@ def worker(
         raise InputError("Name a repository to watch: give --repo, or set automation.repos.")
     if event and not event[1].is_file():
         raise InputError(f"There is no event file {event[1]}.")
-    process = Worker(settings, device or [])
+    process = Worker(settings, list(device))
     if event and (job := job_for_delivery(settings, process.context.engine, event[0], event[1].read_bytes())):
         process.context.submit(job)
     process.run(once)

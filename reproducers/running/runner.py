@@ -8,12 +8,13 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from reproducers.builds.cache import PackageCache
 from reproducers.builds.model import Build, Package
 from reproducers.model import Run, RunCache
-from reproducers.sandbox.bubblewrap import Cancelled, Sandbox
+from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import MEGABYTE, Access, Job, Limits
 
 BUILD_FOLDER = "/opt/build"
@@ -21,7 +22,12 @@ BUILD_FOLDER = "/opt/build"
 TOOL_FOLDERS = ("iree/compiler/_mlir_libs", "iree/_runtime_libs", "iree/runtime", "bin", "tools")
 RUNTIME_TOOLS = ("iree-run-module", "iree-benchmark-module")
 CORES = len(os.sched_getaffinity(0))
+DEADLOCK_SECONDS = 0.3  # A job that sleeps this long gives its core to the next.
 STORED_BYTES = 16 * MEGABYTE  # A larger module or result is made again when it is needed again.
+
+
+class Cancelled(Exception):
+    """The triage that wanted the run has ended."""
 
 
 @dataclass(frozen=True)
@@ -77,11 +83,18 @@ class Runner:
         with ExitStack() as stack:
             access = _tools_in(stack.enter_context(self._packages.use(package))) if package else Access()
             access |= extra.access()
-            with self._cores:
-                run = replace(sandbox.run(job, access, self._cancel), key=key)
+            core = stack.enter_context(ExitStack())
+            core.enter_context(self._cores)
+            run = replace(sandbox.run(job, access, partial(self._observe, core)), key=key)
         if len(run.output) + len(run.stdout) <= STORED_BYTES and not _may_be_the_machine(run, build):
             self._runs.put(build.name if build else "", run)
         return run
+
+    def _observe(self, core: ExitStack, idle_seconds: float) -> None:
+        if self._cancel.is_set():
+            raise Cancelled
+        if idle_seconds > DEADLOCK_SECONDS:
+            core.close()
 
     def _key(self, package: Package | None, job: Job, extra: Extra) -> str:
         """Without the time limit: a run that ended holds under any, and `run` checks the others."""

@@ -5,7 +5,6 @@ import re
 import select
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -34,8 +33,8 @@ _EXHAUSTED = {
 }
 
 
-class Cancelled(Exception):
-    """The caller no longer wants the result."""
+# Told at each measurement how long the job has been idle. An exception from it kills the job.
+Observer = Callable[[float], None]
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Sandbox:
     program: Path
     limits: Limits
 
-    def run(self, job: Job, access: Access, cancel: threading.Event | None = None) -> Run:
+    def run(self, job: Job, access: Access, observer: Observer = lambda idle_seconds: None) -> Run:
         """Raises Fault when the sandbox itself does not work: nothing ever runs outside it."""
         with ExitStack() as stack:
             stdout, stderr, status, output = (_memory_file(stack, b"") for _ in range(4))
@@ -58,8 +57,8 @@ class Sandbox:
                 start_new_session=True,  # Ctrl-C must not reach a compiler and pass for its crash.
             )
             try:
-                limit, seconds, usage = self._watch(
-                    process.pid, job, lambda: _size(stdout) + _size(stderr), cancel
+                limit, seconds = self._watch(
+                    process.pid, job, lambda: _size(stdout) + _size(stderr), observer
                 )
             finally:
                 os.kill(process.pid, signal.SIGKILL)  # Harmless once it has ended.
@@ -73,7 +72,6 @@ class Sandbox:
                 stdout=shorten(_content(stdout)) if limit else _content(stdout).decode(errors="replace"),
                 stderr=log,
                 seconds=seconds,
-                cpu_seconds=usage.cpu_seconds,
                 limit=limit or _backstop_hit(process.returncode, log),
                 output=_content(output),
             )
@@ -107,22 +105,20 @@ class Sandbox:
             "--",
         ]
 
-    def _watch(
-        self, pid: int, job: Job, printed: Callable[[], int], cancel: threading.Event | None
-    ) -> tuple[str, float, Usage]:
+    def _watch(self, pid: int, job: Job, printed: Callable[[], int], observer: Observer) -> tuple[str, float]:
         """Waits for the end or a limit. A busy machine must not make a tool look hung, so while
         it wants a core the clock runs only as fast as the CPU time it gets."""
-        seconds, usage, before = 0.0, Usage(), time.monotonic()
+        seconds, idle, usage, before = 0.0, 0.0, Usage(), time.monotonic()
         with os.fdopen(os.pidfd_open(pid)) as handle:
             poller = select.poll()
             poller.register(handle, select.POLLIN)
             while not poller.poll(POLL_SECONDS * 1000):
-                if cancel and cancel.is_set():
-                    raise Cancelled
                 earlier, usage, now = usage, measure(pid), time.monotonic()
                 cpu_spent = max(usage.cpu_seconds - earlier.cpu_seconds, 0)
                 seconds += min(cpu_spent, now - before) if usage.wants_cpu else now - before
+                idle = 0 if usage.wants_cpu or cpu_spent else idle + now - before
                 before = now
+                observer(idle)
                 exceeded = {
                     "memory": usage.resident_bytes > self.limits.memory_mb * MEGABYTE,
                     "processes": usage.threads > self.limits.processes,
@@ -130,8 +126,8 @@ class Sandbox:
                     "time": seconds >= (job.seconds or self.limits.seconds),
                 }
                 if limit := next((name for name, is_hit in exceeded.items() if is_hit), ""):
-                    return limit, seconds, usage
-        return "output" if printed() > self.limits.printed_mb * MEGABYTE else "", seconds, usage
+                    return limit, seconds
+        return "output" if printed() > self.limits.printed_mb * MEGABYTE else "", seconds
 
 
 def _backstop_hit(code: int, log: str) -> str:

@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from reproducers.model import Observation, Outcome
 
@@ -38,12 +40,18 @@ class Evidence:
 
     def outcome(self, index: int, passes_needed: int = 1) -> Outcome:
         """Runs the build until it fails or has passed often enough."""
-        attempts = max(passes_needed, self.passes_needed)
-        self._run_while(index, lambda seen: seen.outcome is Outcome.PASS and seen.runs < attempts)
+        with self._locks.setdefault(index, threading.Lock()):
+            attempts = self._attempts.setdefault(index, [])
+            needed = max(passes_needed, self.passes_needed)
+            while not attempts or (self.seen(index).outcome is Outcome.PASS and len(attempts) < needed):
+                attempts.append(self.probe(index, len(attempts)))
         return self.seen(index).outcome
 
     def repeat(self, index: int, runs: int) -> None:
-        self._run_while(index, lambda seen: seen.runs < runs)
+        """Brings the build up to that many runs, all at once."""
+        with self._locks.setdefault(index, threading.Lock()), ThreadPoolExecutor(runs) as pool:
+            attempts = self._attempts.setdefault(index, [])
+            attempts += list(pool.map(partial(self.probe, index), range(len(attempts), runs)))
 
     def seen(self, index: int) -> Observation:
         attempts = self._attempts[index]
@@ -68,9 +76,3 @@ class Evidence:
             else:
                 spans.append(Span(index, index, passing, None))
         return spans
-
-    def _run_while(self, index: int, wants_more: Callable[[Observation], bool]) -> None:
-        with self._locks.setdefault(index, threading.Lock()):
-            attempts = self._attempts.setdefault(index, [])
-            while not attempts or wants_more(self.seen(index)):
-                attempts.append(self.probe(index, len(attempts)))

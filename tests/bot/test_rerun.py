@@ -220,8 +220,8 @@ def test_doctor_builds_and_help(triage):
     assert "iree  20230209.425" in triage("builds").stdout
     assert all(command in triage("--help").stdout for command in COMMANDS)
     completing = os.environ | {
-        "_TRIAGE_COMPLETE": "complete_bash",
+        "_TRIAGE_COMPLETE": "bash_complete",
         "COMP_WORDS": "triage rerun --sw",
         "COMP_CWORD": "2",
     }
-    assert triage(env=completing).stdout.split() == ["--sweep"]
+    assert triage(env=completing).stdout.split() == ["plain,--sweep"]

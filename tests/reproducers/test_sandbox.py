@@ -1,14 +1,16 @@
 import os
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from reproducers.model import Command, Fault, Kind, Outcome, Stage, Symptom
 from reproducers.running import failures
+from reproducers.running.runner import Cancelled
 from reproducers.running.tools import Tools
-from reproducers.sandbox.bubblewrap import Cancelled, Sandbox
+from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import Access, Job, Limits
 from reproducers.sandbox.logs import shorten
 
@@ -19,8 +21,8 @@ IR = b"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> { %y = math.exp %x : ten
 @pytest.fixture
 def shell(workshop):
     sandbox = Sandbox(workshop.support.bubblewrap(), SMALL)
-    return lambda script, access=None, cancel=None, **job: sandbox.run(
-        Job(("bash", "-c", script), **job), access or Access(), cancel
+    return lambda script, access=None, **job: sandbox.run(
+        Job(("bash", "-c", script), **job), access or Access()
     )
 
 
@@ -112,11 +114,11 @@ def test_a_sandbox_that_cannot_be_set_up_is_a_fault_with_a_remedy(shell, tmp_pat
         shell("true", Access({"/opt/build": tmp_path / "missing"}))
 
 
-def test_a_cancelled_run_has_no_result(shell):
-    cancel = threading.Event()
-    cancel.set()
+def test_runs_end_with_their_triage(workshop):
+    with ThreadPoolExecutor() as pool, workshop.runner.session() as runner:
+        sleeper = pool.submit(runner.run, None, Job(("sleep", "100")))
     with pytest.raises(Cancelled):
-        shell("sleep 100", cancel=cancel)
+        sleeper.result()
 
 
 def test_a_long_log_keeps_an_error_from_its_middle():
