@@ -145,3 +145,8 @@ def test_hardware_is_named_only_when_the_failure_is_tied_to_it(title, words, har
 def test_version_and_commit(repo, words, version, commit):
     found = report(f"{fence(IR)}{fence(ERROR)}\n{words}", repo=repo)
     assert (found.version, found.commit) == (version, commit)
+
+
+def test_a_dump_of_another_function_is_no_wrong_result():
+    body = f"This op is not handled:{fence(IR)}A related pass results in{fence(OTHER_IR)}"
+    assert best(body, repo=LLVM).symptom.kind is Kind.DIAGNOSTIC
