@@ -84,6 +84,7 @@ class Scope:
     def __init__(self, code: str) -> None:
         self._code = code
         self._count = 0
+        self._stems: set[str] = set()
 
     @cached_property
     def _aliases(self) -> dict[str, int]:
@@ -115,16 +116,14 @@ class Scope:
         )
         return found and fill("dense<$values> : $type", found[2])
 
-    @cached_property
-    def _taken(self) -> set[str]:
-        return set(re.findall(r"%[a-z_]+_\d+\b", self._code))
-
     def fresh(self, stem: str) -> str:
         """A value name that the chunk does not use."""
-        while True:
-            self._count += 1
-            if (name := f"%{stem}_{self._count}") not in self._taken:
-                return name
+        if stem not in self._stems:
+            self._stems.add(stem)
+            numbers = (int(match[1]) for match in re.finditer(rf"%{stem}_(\d{{1,18}})\b", self._code))
+            self._count = max(self._count, max(numbers, default=0))
+        self._count += 1
+        return f"%{stem}_{self._count}"
 
 
 @dataclass
