@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from reproducers.extract import limits
+from reproducers.extract.ir.functions import read_functions
 from reproducers.extract.ir.outputs import is_output
 from reproducers.extract.reading import Reading
 from reproducers.extract.text.pieces import Role
@@ -105,10 +106,7 @@ def _hinted(reading: Reading, post: int) -> Symptom | None:
     )
     if wishes and not is_compared and not (fails and fails.start() < wishes.start()):
         return None
-    ir = (
-        index for index in reading.indices(post)[: limits.PROGRAMS] if reading.pieces[index].role is Role.IR
-    )
-    has_answer = reading.of(post, Role.EXPECTED) or any(is_output(reading, index) for index in ir)
+    has_answer = reading.of(post, Role.EXPECTED) or _shows_output_ir(reading, post, must_match=bool(fails))
     hints = (failures.HINTS_WRONG.search(prose), _RESULTS.search(prose))
     is_first = any(hint and hint.start() < (fails.start() + 1000 if fails else len(prose)) for hint in hints)
     if has_answer or is_first or failures.HINTS_WRONG.search(shown) or _RESULTS.search(shown):
@@ -118,6 +116,17 @@ def _hinted(reading: Reading, post: int) -> Symptom | None:
     if fails:
         return Symptom(Kind.DIAGNOSTIC, Stage.COMPILE)
     return Symptom(Kind.WRONG_RESULT, Stage.RUN) if _RUNNER.search(f"{prose}\n{shown}") else None
+
+
+def _shows_output_ir(reading: Reading, post: int, must_match: bool) -> bool:
+    """With `must_match`, only loose ops or a function that is also shown as input count."""
+    inputs: set[str] = {""}
+    outputs: set[str] = set()
+    for index in reading.indices(post)[: limits.PROGRAMS]:
+        if reading.pieces[index].role is Role.IR:
+            names = [function.name for function in read_functions(reading.pieces[index].text)]
+            (outputs if is_output(reading, index) else inputs).update(names or [""])
+    return bool(outputs & inputs if must_match else outputs)
 
 
 def _shown(reading: Reading, post: int) -> str:
