@@ -3,24 +3,19 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from functools import partial
 
 from reproducers.builds import history
 from reproducers.builds.model import Build
-from reproducers.execution import targets
 from reproducers.model import Kind, Observation, Outcome, Report, Stage
 from reproducers.running.lab import Lab
 from reproducers.running.trial import GAP, Trial
-from reproducers.search import candidates, edges, status
-from reproducers.search.evidence import Evidence, Span
+from reproducers.search import candidates, doubts, edges, status
+from reproducers.search.evidence import Evidence
 from reproducers.search.findings import Further, go_further
 from reproducers.search.narrow import Between, Narrowed, narrow
 from reproducers.search.patience import Patience
 from reproducers.search.probes import Listener, Probes
-
-# Without a version, a reporter is taken to have had a build at most this old.
-STALEST_BUILD = timedelta(days=550)
 
 
 @dataclass(frozen=True)
@@ -113,42 +108,20 @@ class _Investigator:
             self.patience = learnt
 
     def _facts(self, trial: Trial, evidence: Evidence, found: edges.Found) -> status.Facts:
-        hardware = (
-            trial.reproducer.symptom.hardware if trial.reproducer.symptom and trial.stage is Stage.RUN else ""
-        )
-        on_vulkan = hardware and targets.device_for(trial.reproducer.commands[0]) == targets.VULKAN
         latest = evidence.seen(evidence.size - 1)
         return status.Facts(
             latest=latest,
             has_failed=found.reported is not None,
             is_derived=trial.reproducer.derived,
             is_supported=found.is_supported,
-            missing_hardware=""
-            if on_vulkan and _is_same_gpu(hardware, self.lab.vulkan_device().name)
-            else hardware,
-            device=self.lab.vulkan_device().name if on_vulkan else "this machine's CPU",
-            passes_before_report=self._passes_before_report(found.reported),
-            unproven_rewrite=partial(self._unproven_rewrite, trial, evidence, latest),
+            stand_in=doubts.stand_in(trial, has_failed=found.reported is not None),
+            passes_before_report=doubts.passes_before_report(
+                self.report, self.builds, self.start, found.reported
+            ),
+            unproven_rewrite=partial(
+                doubts.unproven_rewrite, trial, self.builds, evidence, self._seconds(trial, False)
+            ),
         )
-
-    def _passes_before_report(self, span: Span | None) -> str:
-        if span is None or span.passing_after is None or span.passing_after > self.start:
-            return ""
-        if self.report.version:
-            return self.builds[span.passing_after].name
-        date, passing = self.report.date, self.builds[span.passing_after]
-        # A commit means a build from the main branch, which is as new as the report.
-        age = timedelta(0) if self.report.commit else STALEST_BUILD
-        return passing.name if date and passing.date and date - passing.date > age else ""
-
-    def _unproven_rewrite(self, trial: Trial, evidence: Evidence, latest: Observation) -> str:
-        lossy = {rewrite for rewrite in latest.rewrites if rewrite.lossy}
-        failing = evidence.tried(Outcome.FAIL)
-        if any(lossy <= set(evidence.seen(index).rewrites) for index in failing):
-            return ""
-        form = self.lab.translate(trial.prepared, self.latest.version)
-        seen = trial.observe_form(self.builds[failing[-1]], form, seconds=self._seconds(trial, False))
-        return "" if seen.outcome is Outcome.FAIL else min(rewrite.summary for rewrite in lossy)
 
     def _narrow(self, trial: Trial, evidence: Evidence) -> dict[tuple[int, int], Narrowed]:
         def evidence_for(builds: Sequence[Build]) -> Evidence:
@@ -191,9 +164,3 @@ class _Investigator:
 def _may_flake(trial: Trial) -> bool:
     """A compiler on one thread prints the same every time; crashes, hangs and runs need not repeat."""
     return trial.stage is Stage.RUN or trial.kind in (Kind.CRASH, Kind.HANG)
-
-
-def _is_same_gpu(reported: str, device: str) -> bool:
-    """Only a model number in both, as `4090` or `H100`, shows that the run was on the reported GPU."""
-    models = {word for word in device.lower().split() if any(map(str.isdigit, word)) and "gb" not in word}
-    return not models.isdisjoint(reported.lower().split())

@@ -104,7 +104,7 @@ def _inflate(wheel: memoryview, member: zipfile.ZipInfo, folder: Path) -> Path:
         for offset in range(0, len(deflated), step):
             try:
                 chunk = inflater.decompress(deflated[offset : offset + step])
-            except IsalError as error:
+            except IsalError as error:  # type: ignore[misc]  # Its stub is wrong.
                 raise zipfile.BadZipFile(str(error)) from None
             checksum = isal_zlib.crc32(chunk, checksum)
             file.write(chunk)

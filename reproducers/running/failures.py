@@ -10,6 +10,7 @@ from rules import signatures
 from rules.model import Match
 
 LOG_KEPT = 3000
+SHORTEST_HANG_SECONDS = 4
 _DUMP = re.compile(r"// -----// IR Dump .*(?:\n(?!\S*:? ?(?:error|warning|note): |P[Ll]|Stack dump).*)*")
 _RUNNER_REFUSAL = re.compile(r"FLAGS ERROR|unrecognized command-line flag|no driver '\S+' registered")
 _UNKNOWN_OPTION = re.compile(r"Unknown command line argument|does not refer to a registered pass")
@@ -61,7 +62,9 @@ def of_runtime(build: str, symptom: Symptom | None, run: Run) -> Observation:
 def _judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observation:
     reached = Stage.COMPILE if stage is Stage.RUN else Stage.PARSE
     same_stage = symptom is not None and (symptom.stage is Stage.RUN) == (stage is Stage.RUN)
-    if run.limit == "time" and same_stage and symptom and symptom.kind is Kind.HANG:
+    # An endless loop that allocates reaches the limit on memory first.
+    is_endless = run.limit == "time" or (run.limit == "memory" and run.seconds >= SHORTEST_HANG_SECONDS)
+    if is_endless and same_stage and symptom and symptom.kind is Kind.HANG:
         return observed(build, Outcome.FAIL, f"did not finish in {run.seconds:.0f} s", run, reached)
     if run.limit:
         return observed(build, Outcome.SKIP, f"hit the bot's limit on {run.limit}", run, reached)

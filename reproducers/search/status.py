@@ -12,8 +12,7 @@ class Facts:
     has_failed: bool  # Some build failed as reported.
     is_derived: bool = False
     is_supported: bool = True
-    missing_hardware: str = ""  # What the report is about, when the runs were on a stand-in.
-    device: str = ""
+    stand_in: str = ""  # Says so when the runs were not on the hardware that the report is about.
     passes_before_report: str = ""  # A build that ends the failures and that the reporter had already.
     unproven_rewrite: Callable[[], str] = lambda: ""  # A lossy one that was never seen to fail.
 
@@ -31,9 +30,9 @@ def rule(facts: Facts) -> Ruling:
         return Ruling(Status.REPRODUCES)
     if latest.outcome is Outcome.SKIP:
         if latest.unknown_syntax:
-            return _inconclusive(
-                Reason.UNKNOWN_SYNTAX, f"{latest.build} {latest.detail}, and no rule translates it."
-            )
+            doubt = " If the input is invalid, that may be the fix." if facts.has_failed else ""
+            refusal = f"{latest.build} {latest.detail}, and no rule translates it."
+            return _inconclusive(Reason.UNKNOWN_SYNTAX, refusal + doubt)
         return _inconclusive(Reason.NOT_RUNNABLE, f"On {latest.build}, {latest.detail}.")
     if facts.is_derived:
         seen = "fails as reported on older builds only" if facts.has_failed else "never failed as reported"
@@ -54,16 +53,16 @@ def _never_failed(facts: Facts) -> Ruling:
             Reason.OTHER_FAILURE,
             f"No build tried fails as reported, and {facts.latest.build} fails in another way.",
         )
-    if facts.missing_hardware:
-        return Ruling(Status.NOT_REPRODUCED, Reason.HARDWARE, _on_a_stand_in(facts))
+    if facts.stand_in:
+        return Ruling(Status.NOT_REPRODUCED, Reason.HARDWARE, facts.stand_in)
     return Ruling(Status.NOT_REPRODUCED)
 
 
 def _doubt_about_the_end(facts: Facts) -> Ruling | None:
     if not facts.is_supported:
         return _inconclusive(Reason.FLAKY, "It fails too rarely for a passing build to prove anything.")
-    if facts.missing_hardware:
-        return _inconclusive(Reason.HARDWARE, _on_a_stand_in(facts))
+    if facts.stand_in:
+        return _inconclusive(Reason.HARDWARE, facts.stand_in)
     if facts.passes_before_report:
         return _inconclusive(
             Reason.OTHER_FAILURE,
@@ -76,10 +75,6 @@ def _doubt_about_the_end(facts: Facts) -> Ruling | None:
             f"{facts.latest.build} needs a lossy rewrite ({rewrite}), and that form was not seen to fail.",
         )
     return None
-
-
-def _on_a_stand_in(facts: Facts) -> str:
-    return f"Not reproduced on {facts.device}, but the report is about {facts.missing_hardware}."
 
 
 def _inconclusive(reason: Reason, explanation: str) -> Ruling:
