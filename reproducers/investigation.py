@@ -36,7 +36,8 @@ class Investigation:
     found: edges.Found
     ruling: status.Ruling
     further: Further
-    narrowed: dict[tuple[int, int], Narrowed]  # By the numbers of the two builds that it started from.
+    # The edges that can be claimed, by the numbers of their two builds. A lossy rewrite can void one.
+    narrowed: dict[tuple[int, int], Narrowed]
     gaps: tuple[str, ...]
     hang_seconds: float | None  # How long a run had to last to count as a hang.
 
@@ -118,9 +119,14 @@ class _Investigator:
             passes_before_report=doubts.passes_before_report(
                 self.report, self.builds, self.start, found.reported
             ),
-            unproven_rewrite=partial(
-                doubts.unproven_rewrite, trial, self.builds, evidence, self._seconds(trial, False)
+            unproven_rewrite=lambda: self._unproven(
+                trial, evidence, evidence.size - 1, evidence.tried(Outcome.FAIL)[-1]
             ),
+        )
+
+    def _unproven(self, trial: Trial, evidence: Evidence, index: int, failing: int) -> str:
+        return doubts.unproven_rewrite(
+            trial, self.builds, evidence, self._seconds(trial, False), index, failing
         )
 
     def _narrow(self, trial: Trial, evidence: Evidence) -> dict[tuple[int, int], Narrowed]:
@@ -130,8 +136,9 @@ class _Investigator:
 
         def narrow_edge(older: int, newer: int) -> None:
             older_fails = evidence.seen(older).outcome is Outcome.FAIL
-            ends = self.builds[older], self.builds[newer]
-            narrowed[older, newer] = narrow(self.lab, ends, older_fails, self.plan.finer, evidence_for)
+            if not self._unproven(trial, evidence, *((newer, older) if older_fails else (older, newer))):
+                ends = self.builds[older], self.builds[newer]
+                narrowed[older, newer] = narrow(self.lab, ends, older_fails, self.plan.finer, evidence_for)
 
         narrowed: dict[tuple[int, int], Narrowed] = {}
         pairs = [pair for span in evidence.spans() for pair in (span.introduced, span.fixed) if pair]

@@ -92,13 +92,14 @@ def _stretch(investigation: Investigation, span: Span) -> Stretch:
 
 
 def _range(investigation: Investigation, pair: tuple[int, int] | None) -> Range | None:
-    return pair and (investigation.narrowed[pair].older.name, investigation.narrowed[pair].newer.name)
+    edge = investigation.narrowed.get(pair) if pair else None
+    return (edge.older.name, edge.newer.name) if edge else None
 
 
 def _edges(investigation: Investigation, span: Span) -> tuple[Edge, ...]:
     lab, edges = investigation.trial.lab, []
     for name, pair in (("introduced", span.introduced), ("fixed", span.fixed)):
-        if pair:
+        if pair and pair in investigation.narrowed:
             ends = investigation.narrowed[pair].older, investigation.narrowed[pair].newer
             older, newer = (lab.toolchain.identify(build, lab.runner) for build in ends)
             if older.commit and newer.commit:
@@ -164,6 +165,12 @@ def _caveats(investigation: Investigation, timeline: tuple[Observation, ...]) ->
 
 def _notes(investigation: Investigation) -> list[str]:
     trial, notes = investigation.trial, []
+    span = investigation.found.reported
+    pairs = (span.introduced, span.fixed) if span and investigation.found.is_supported else ()
+    if any(pair and pair not in investigation.narrowed for pair in pairs):
+        notes.append(
+            "A range is withheld: its passing end needed a lossy rewrite, which may be why it passes."
+        )
     if trial.reproducer.derived:
         notes.append("The IR is only derived from the log, and stands for a larger program.")
     if trial.executes and trial.program.calls.generated:

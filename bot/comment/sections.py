@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.comment import wording
 from bot.markdown import cell, code, fence, issue_link, text
-from reproducers.model import Edge, Mismatch, Outcome, Status, Suspect, Thread, Verdict
+from reproducers.model import Edge, Mismatch, Outcome, Suspect, Thread, Verdict
 from reproducers.shell import command_line
 
 LONGEST = 60_000
@@ -37,8 +37,9 @@ def _ranges(verdict: Verdict) -> Iterator[str]:
     for label, (older, newer), edge in wording.ranges(verdict):
         link = f" ([commits]({wording.compare_url(edge)}))" if edge else ""
         yield f"**{label}** between {code(older)} and {code(newer)}{link}"
-    if verdict.stretches and verdict.introduced is None and verdict.status is not Status.INCONCLUSIVE:
-        yield f"No older build passes: it fails as far back as {code(verdict.stretches[0].first)}"
+    decided = [seen for seen in verdict.timeline if seen.outcome in (Outcome.PASS, Outcome.FAIL)]
+    if decided and decided[0].outcome is Outcome.FAIL and verdict.introduced is None:
+        yield f"No older build passes: it fails as far back as {code(decided[0].build)}"
 
 
 def _classification(verdict: Verdict) -> Iterator[str]:

@@ -1,6 +1,7 @@
-"""Reasons why a failure that ended need not be the reported bug's fix. Each is empty when it does not apply."""
+"""Reasons why a failure that ended need not be the reported bug's fix. Each is empty if it does not apply."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from reproducers.builds.model import Build
@@ -35,14 +36,19 @@ def passes_before_report(report: Report, builds: Sequence[Build], start: int, sp
     return passing.name if report.version or is_older else ""
 
 
-def unproven_rewrite(trial: Trial, builds: Sequence[Build], evidence: Evidence, seconds: float | None) -> str:
-    """A lossy rewrite that the latest build needs, unless that same form fails on an older one."""
-    lossy = {rewrite for rewrite in evidence.seen(len(builds) - 1).rewrites if rewrite.lossy}
-    failing = evidence.tried(Outcome.FAIL)
-    if any(lossy <= set(evidence.seen(index).rewrites) for index in failing):
+def unproven_rewrite(
+    trial: Trial, builds: Sequence[Build], evidence: Evidence, seconds: float | None, index: int, failing: int
+) -> str:
+    """A lossy rewrite that may be why build `index` does not fail, unless that same form fails elsewhere."""
+    lossy = {rewrite for rewrite in evidence.seen(index).rewrites if rewrite.lossy}
+    if any(lossy <= set(evidence.seen(each).rewrites) for each in evidence.tried(Outcome.FAIL)):
         return ""
-    form = trial.lab.translate(trial.prepared, builds[-1].version)
-    seen = trial.observe_form(builds[failing[-1]], form, seconds=seconds)
+    form = trial.lab.translate(trial.prepared, builds[index].version)
+    respelt = trial.lab.translate(
+        replace(trial.prepared, ir=form.ir, commands=form.commands), builds[failing].version
+    )
+    is_undone = {rewrite.rule for rewrite in lossy} & {rewrite.rule for rewrite in respelt.rewrites}
+    seen = trial.observe_form(builds[failing], form if is_undone else respelt, seconds=seconds)
     return "" if seen.outcome is Outcome.FAIL else min(rewrite.summary for rewrite in lossy)
 
 

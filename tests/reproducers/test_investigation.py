@@ -137,28 +137,25 @@ def test_a_pipeline_that_ran_on_nothing_is_not_a_pass(verdict):
     assert "no hal.executable" in result.explanation
 
 
-def test_a_lossy_rewrite_that_hides_the_bug_is_no_fix(verdict, iree, tmp_path):
-    (tmp_path / "rules.yaml").write_text(
-        """
-- id: another-logarithm
-  summary: swap the op
-  lossy: forward
-  since: {iree: 3.14.0}
-  names: {math.log10: math.log}
-  example: [math.log10, math.log]
-"""
-    )
-    ir = SQUARE.replace("math.powf %x, %two", "math.log10 %x")
+@pytest.mark.parametrize(
+    ("direction", "names", "status"),
+    [
+        ("forward", "math.log10: math.log", Status.INCONCLUSIVE),
+        ("backward", "math.log: math.log10", Status.REPRODUCES),
+    ],
+)
+def test_a_lossy_rewrite_that_hides_the_bug_bounds_no_range(
+    verdict, iree, tmp_path, direction, names, status
+):
+    rule = f"- {{id: other-log, lossy: {direction}, since: {{iree: 3.14.0}}, names: {{{names}}}, example: [{names.replace(':', ',')}]}}"
+    (tmp_path / "rules.yaml").write_text(rule)
     lab = replace(iree, translator=Translator([tmp_path / "rules.yaml"]))
+    symptom = replace(BITCAST, log="iree-lld: error: undefined symbol: log10f")
     result = verdict(
-        ir,
-        [CPU],
-        replace(BITCAST, log="iree-lld: error: undefined symbol: log10f"),
-        on=[MIDDLE, NEW],
-        lab=lab,
+        SQUARE.replace("math.powf %x, %two", "math.log10 %x"), [CPU], symptom, on=[MIDDLE, NEW], lab=lab
     )
-    assert [seen.outcome for seen in result.timeline] == [Outcome.FAIL, Outcome.PASS]
-    assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.LOSSY_REWRITE, None)
+    assert {seen.outcome for seen in result.timeline} == {Outcome.FAIL, Outcome.PASS}
+    assert (result.status, result.introduced, result.fixed) == (status, None, None)
 
 
 def test_a_latest_build_that_cannot_be_had_is_a_named_gap(verdict, build):
