@@ -84,6 +84,8 @@ class _Investigator:
         trials = []
         for reproducer in self.report.candidates:
             trial = Trial(self.lab, reproducer, (start, self.latest))
+            if not trials:
+                self._first_looks(trial)
             trial = candidates.without_typos(trial, start, self.latest, self._look)
             if not self.plan.is_patch:
                 trial = candidates.with_unquoted_failure(
@@ -94,17 +96,24 @@ class _Investigator:
                 break
         return candidates.choose(trials, self.latest, self._look, self._fails_somewhere)
 
-    def _search(self, trial: Trial) -> tuple[Evidence, edges.Found]:
-        """For a hang it starts again whenever a slow pass shows that it did not wait long enough."""
+    def _first_looks(self, trial: Trial) -> None:
+        """The start and the latest are always needed. For a hang, the latest tells how long to wait."""
         if trial.kind is Kind.HANG:
             self.patience = self.patience.after([self._look(trial, self.latest)])
+        edges.together(
+            *(partial(self._look, trial, build) for build in (self.builds[self.start], self.latest))
+        )
+
+    def _search(self, trial: Trial) -> tuple[Evidence, edges.Found]:
+        """For a hang it starts again whenever a slow pass shows that it waited under half as long as it should."""
+        self._first_looks(trial)
         while True:
             evidence = self._probes_of(trial).evidence()
             if self.plan.sweep:
                 edges.together(*(partial(evidence.outcome, index) for index in range(evidence.size)))
             found = edges.search(evidence, self.start, self.stride, _may_flake(trial))
             learnt = self.patience.after([evidence.seen(index) for index in evidence.tried()])
-            if trial.kind is not Kind.HANG or learnt.seconds(False) <= self.patience.seconds(False):
+            if trial.kind is not Kind.HANG or learnt.seconds(False) <= 2 * self.patience.seconds(False):
                 return evidence, found
             self.patience = learnt
 

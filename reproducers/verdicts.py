@@ -1,5 +1,6 @@
 """Writes an investigation, or the lack of anything to investigate, down as a verdict."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from reproducers.builds.model import Build
@@ -81,7 +82,7 @@ def of(report: Report, investigation: Investigation) -> Verdict:
         notes=(*reproducer.notes, *_notes(investigation)),
         broken_links=report.broken_links,
         upgraded=_shortened(trial.lab.translate(reproducer, latest.version)),
-        edges=_edges(investigation, leading) if claims_ranges and leading else (),
+        edges=tuple(_edges(investigation, leading)) if claims_ranges and leading else (),
     )
 
 
@@ -96,17 +97,12 @@ def _range(investigation: Investigation, pair: tuple[int, int] | None) -> Range 
     return (edge.older.name, edge.newer.name) if edge else None
 
 
-def _edges(investigation: Investigation, span: Span) -> tuple[Edge, ...]:
-    lab, edges = investigation.trial.lab, []
+def _edges(investigation: Investigation, span: Span) -> Iterator[Edge]:
+    repo = investigation.trial.lab.toolchain.repo
     for name, pair in (("introduced", span.introduced), ("fixed", span.fixed)):
-        if pair and pair in investigation.narrowed:
-            ends = investigation.narrowed[pair].older, investigation.narrowed[pair].newer
-            older, newer = (lab.toolchain.identify(build, lab.runner) for build in ends)
-            if older.commit and newer.commit:
-                edges.append(
-                    Edge(name, (older.name, newer.name), lab.toolchain.repo, (older.commit, newer.commit))
-                )
-    return tuple(edges)
+        ends = investigation.narrowed.get(pair) if pair else None
+        if ends and ends.older.commit and ends.newer.commit:
+            yield Edge(name, (ends.older.name, ends.newer.name), repo, (ends.older.commit, ends.newer.commit))
 
 
 def _timeline(

@@ -16,7 +16,6 @@ from reproducers.running import failures
 from reproducers.running.lab import Lab
 from reproducers.running.tools import Tools, has_failed
 
-BOUNDS_CHECKS = "--vulkan_robust_buffer_access=true"
 _SUBGROUP_SIZES = re.compile(r"\bsubgroup_size(?:_choices)? = (\d+|\[[\d, ]+)")
 
 
@@ -43,8 +42,7 @@ class Program:
         device = executor.device.name if executor.device else "this build"
         is_about_values = symptom is not None and symptom.kind is Kind.WRONG_RESULT
         if is_about_values and executor.device and runs[-1].code == 128 + signal.SIGSEGV:
-            # A shader that strays outside a buffer gives garbage on a GPU, but can crash lavapipe.
-            guarded = self._call(executor, form.commands[-1].plus(BOUNDS_CHECKS), attempt, seconds)
+            guarded = self._call(executor, form.commands[-1].plus(targets.BOUNDS_CHECKS), attempt, seconds)
             if not has_failed(guarded[-1]) and self._compare(guarded, device).outcome is Outcome.FAIL:
                 runs = guarded
         if has_failed(runs[-1]):

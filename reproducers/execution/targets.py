@@ -8,6 +8,8 @@ from reproducers.model import Command
 
 CPU, VMVX, VULKAN = "llvm-cpu", "vmvx", "vulkan"
 RUNNERS = ("iree-run-module", "iree-benchmark-module", "iree-check-module")
+# A shader that strays outside a buffer gives garbage on a GPU, but without this can crash lavapipe.
+BOUNDS_CHECKS = "--vulkan_robust_buffer_access=true"
 _BACKEND_OPTIONS = (
     "iree-hal-target-backends",
     "iree-hal-target-device",

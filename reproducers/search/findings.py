@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from reproducers.builds.model import Build
 from reproducers.execution import targets
-from reproducers.model import Finding, Kind, Observation, Outcome, Stage, Symptom
+from reproducers.model import Command, Finding, Kind, Observation, Outcome, Stage, Symptom
 from reproducers.running.trial import Trial
 
 
@@ -29,7 +29,10 @@ def go_further(trial: Trial, latest: Build, seen: Observation) -> Further:
     has_answer = trial.reproducer.expectation.values or "check.expect_" in trial.reproducer.ir
     # Without an answer the CPU is what others are held against, so there it need only finish.
     symptom = Symptom(Kind.WRONG_RESULT if on_vulkan or has_answer else Kind.RUNTIME_ERROR, Stage.RUN)
-    program = Trial(trial.lab, replace(trial.reproducer, symptom=symptom), (latest,))
+    commands = trial.reproducer.commands
+    if on_vulkan and commands[-1].tool not in targets.RUNNERS:
+        commands += (Command("iree-run-module", (f"--device={targets.VULKAN}", targets.BOUNDS_CHECKS)),)
+    program = Trial(trial.lab, replace(trial.reproducer, commands=commands, symptom=symptom), (latest,))
     ran = program.observe(latest)
     device = f"Vulkan ({trial.lab.vulkan_device().name})" if on_vulkan else "the CPU"
     reached = Stage.RUN if Stage.RUN in (seen.reached, ran.reached) else seen.reached

@@ -27,17 +27,16 @@ def narrow(
     evidence_for: Callable[[Sequence[Build]], Evidence],
 ) -> Narrowed:
     """Each source bisects what the one before it left. A build that is missing is stepped around."""
-    older, newer = ends
+    older, newer = (lab.toolchain.identify(build, lab.runner) for build in ends)
     before: list[tuple[Build, Observation]] = []
     after: list[tuple[Build, Observation]] = []
     for between in sources:
-        older, newer = (lab.toolchain.identify(build, lab.runner) for build in (older, newer))
         builds = [older, *between(lab, older, newer), newer]
         evidence, last = evidence_for(builds), len(builds) - 1
         low, high = sorted(bisect(evidence, 0, last) if older_fails else bisect(evidence, last, 0))
         before += [(builds[index], evidence.seen(index)) for index in evidence.tried() if index < high]
         after[:0] = [(builds[index], evidence.seen(index)) for index in evidence.tried() if index >= high]
-        older, newer = builds[low], builds[high]
+        older, newer = (lab.toolchain.identify(builds[index], lab.runner) for index in (low, high))
     return Narrowed(older, newer, (*before, *after))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reproducers.model import Observation, Outcome
 from reproducers.running.failures import SHORTEST_HANG_SECONDS
 
-TIMES_SLOWER = 25  # Than the slowest build that passes. Builds differ by up to about 10 times.
+TIMES_SLOWER = 25  # Than the slowest build that passes.
 LATEST_SECONDS = 30  # The status rests on the latest build, so it gets the longest wait.
 UNGUIDED_SECONDS = 10  # While no build is known to pass.
 BYTES_PER_SECOND = 2000  # With no pass to go by, larger programs get longer.
