@@ -105,7 +105,7 @@ class _Investigator:
         )
 
     def _search(self, trial: Trial) -> tuple[Evidence, edges.Found]:
-        """For a hang it starts again whenever a slow pass shows that it waited under half as long as it should."""
+        """For a hang it starts again if a slow pass shows that it waited under half as long as it should."""
         self._first_looks(trial)
         while True:
             evidence = self._probes_of(trial).evidence()
