@@ -24,21 +24,26 @@ def run_comments(text: str) -> list[str]:
     return [found[0] for found in islice(_RUN.finditer(text), limits.COMMANDS)]
 
 
-def run_lines(text: str) -> list[Pipeline]:
-    return read_pipelines("\n".join(found[1] for found in islice(_RUN.finditer(text), limits.COMMANDS)))
+def commented_commands(text: str) -> list[Pipeline]:
+    """From RUN lines, else from other `//` comments."""
+    runs = "\n".join(found[1] for found in islice(_RUN.finditer(text), limits.COMMANDS))
+    if pipelines := read_pipelines(runs):
+        return pipelines
+    comments = "\n".join(_COMMENT.findall(_ends(text))).replace("`", "\n").replace(":\n", "\n")
+    return read_pipelines(comments.rstrip(":"), in_prose=True) if lines.TOOL.search(comments) else []
 
 
 def embedded_commands(ir: str, tool: str) -> list[Pipeline]:
     """`tool` runs a crash reproducer's pipeline, which names none."""
-    if pipelines := run_lines(ir):
-        return pipelines
     if resource := _RESOURCE.search(ir):
         return read_pipelines(f"{tool} '--pass-pipeline={resource[1]}'")
-    ends = ir if len(ir) < 2 * _COMMENT_CHARS else f"{ir[:_COMMENT_CHARS]}\n{ir[-_COMMENT_CHARS:]}"
-    if configuration := _CONFIGURATION.search(ends):
+    if configuration := _CONFIGURATION.search(_ends(ir)):
         return read_pipelines(f"{tool} {configuration[1]}")
-    comments = "\n".join(_COMMENT.findall(ends)).replace("`", "\n")
-    return read_pipelines(comments, in_prose=True) if lines.TOOL.search(comments) else []
+    return commented_commands(ir)
+
+
+def _ends(ir: str) -> str:
+    return ir if len(ir) < 2 * _COMMENT_CHARS else f"{ir[:_COMMENT_CHARS]}\n{ir[-_COMMENT_CHARS:]}"
 
 
 def without_pipeline(ir: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from reproducers.extract import limits
-from reproducers.extract.commands.lit import run_lines
+from reproducers.extract.commands.lit import commented_commands
 from reproducers.extract.commands.options import RUNNERS, Invocation
 from reproducers.extract.commands.shell import Pipeline, read_pipelines, read_variables
 from reproducers.extract.reading import Reading
@@ -94,7 +94,7 @@ def _in_piece(reading: Reading, index: int, variables: Mapping[str, str]) -> Ite
         for line in _IN_LOG.findall(piece.text):
             for chain in read_pipelines(re.sub(r"(?<=\S)([<>;&|])", r"\\\1", line)):
                 yield Mention(chain, index, piece.post, Stance.FAILS, index, is_logged=True)
-        yield from (Mention(chain, index, piece.post) for chain in run_lines(piece.text))
+        yield from (Mention(chain, index, piece.post) for chain in commented_commands(piece.text))
     else:
         stance = cues.stance(" ".join(_REMARK.findall(piece.text[: lines.HEAD_CHARS])))
         if stance is Stance.UNSAID:

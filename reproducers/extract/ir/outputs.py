@@ -24,6 +24,7 @@ _AS_OUTPUT = any_of(
     r"comes? (?:out|back)|ends? up|(?:into|instead|would|actually)\b",
 )
 _HEADING = re.compile(r"\W*+(?:\w++ )?(?:expected|actual|output|observed)(?: \w++)?\W*+", re.IGNORECASE)
+_PRINTED_BY = re.compile(r"//[^\n]{0,40}-opt -[^\n]{0,400}:\n")
 _DUMP = re.compile(r"IR Dump (Before|After) [^\s(]++(?: \(([\w-]++)\)|: ([\w-]++))?[^\n]*+$")
 
 
@@ -48,7 +49,7 @@ def is_output(reading: Reading, index: int) -> bool:
     ]
     if not earlier:
         return False
-    if piece.follows_command or dump_header(reading, index)[0] == "After":
+    if piece.follows_command or _PRINTED_BY.match(piece.text) or dump_header(reading, index)[0] == "After":
         return True
     words = cues.without_code(lead)
     inputs = [word.start() for word in AS_INPUT.finditer(words)]

@@ -262,3 +262,10 @@ def test_the_passes_of_a_downstream_tool_are_tried():
 def test_a_dumped_executable_is_compiled_as_one_for_its_own_backend():
     ir = 'hal.executable @e {\n  hal.executable.variant @v target(<"vulkan-spirv", "vulkan-spirv-fb">) {\n  }\n}'
     assert spelt(best(fence(ir) + fence(ERROR))) == f"{VULKAN} --compile-mode=hal-executable"
+
+
+def test_a_command_in_a_comment_may_head_its_output():
+    printed = fence(f"// mlir-opt --own a.mlir:\n{OTHER_IR}") + fence(
+        f"// mlir-opt --own a.mlir | mlir-opt:\n{ERROR}"
+    )
+    assert [*map(spelt, report(fence(IR) + printed, repo=LLVM).candidates)] == ["mlir-opt --own | mlir-opt"]
