@@ -39,7 +39,7 @@ class Investigation:
     # The edges that can be claimed, by the numbers of their two builds. A lossy rewrite can void one.
     narrowed: dict[tuple[int, int], Narrowed]
     gaps: tuple[str, ...]
-    hang_seconds: float | None  # How long a run had to last to count as a hang.
+    seconds: float  # How long a run was waited for, which for a hang is what made it one.
 
 
 def investigate(lab: Lab, report: Report, plan: Plan) -> Investigation:
@@ -58,7 +58,9 @@ class _Investigator:
         self.builds, self.latest = plan.builds, plan.builds[-1]
         told = history.at_report(self.builds, report)
         self.start = self._most_like_the_syntax() if told is None else told
-        self.patience = Patience(len(report.candidates[0].ir), lab.runner.limits.seconds)
+        self.patience = Patience(
+            len(report.candidates[0].ir or report.candidates[0].bytecode), lab.runner.limits.seconds
+        )
         # In a short history, such as LLVM's majors, one build is half a year.
         self.stride = max(min(plan.stride, len(self.builds) // 8), 1)
         self._probes: dict[tuple[int, Patience], Probes] = {}
@@ -162,14 +164,15 @@ class _Investigator:
         return self._probes_of(trial).evidence().probe(self.builds.index(build), 0)
 
     def _probes_of(self, trial: Trial) -> Probes:
-        def hang_seconds(index: int) -> float | None:
+        def seconds(index: int) -> float:
             return self._seconds(trial, index == len(self.builds) - 1)
 
-        probes = Probes(trial, self.builds, self.plan.listener, hang_seconds)
+        probes = Probes(trial, self.builds, self.plan.listener, seconds)
         return self._probes.setdefault((id(trial), self.patience), probes)
 
-    def _seconds(self, trial: Trial, is_latest: bool) -> float | None:
-        return self.patience.seconds(is_latest) if trial.kind is Kind.HANG else None
+    def _seconds(self, trial: Trial, is_latest: bool) -> float:
+        wait = self.patience.seconds if trial.kind is Kind.HANG else self.patience.seconds_for_any_run
+        return wait(is_latest)
 
     def _most_like_the_syntax(self) -> int:
         """With no version or date, the newest of the builds that need the fewest rewrites."""

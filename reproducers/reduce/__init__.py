@@ -30,7 +30,7 @@ def reduce(investigation: Investigation, seconds: float) -> str:
         raise InputError("There is nothing to reduce: no build fails as reported.")
     build, seen = investigation.builds[failing[-1]], investigation.evidence.seen(failing[-1])
     trial = _with_free_inputs(investigation.trial, build)
-    judge = _Judge(trial, build, seen, investigation.hang_seconds, time.monotonic() + seconds)
+    judge = _Judge(trial, build, seen, investigation.seconds, time.monotonic() + seconds)
 
     whole = _structure(trial, build)
     blamed = {int(line) for line in re.findall(r"input\.mlir:(\d+):\d+: error", seen.log)[:1]}
@@ -42,7 +42,7 @@ def reduce(investigation: Investigation, seconds: float) -> str:
     ending = "." if time.monotonic() < judge.deadline else ", when the time ran out."
     summary = f"Reduced from {tree.size(whole)} ops to {tree.size(smallest)}{ending}"
     reduced = replace(trial, reproducer=reproducer)
-    return lit.write(reduced, summary, build, latest, judge.hang_seconds)
+    return lit.write(reduced, summary, build, latest, judge.seconds)
 
 
 def _smallest(whole: tree.Op, blamed: set[int], judge: "_Judge") -> tuple[tree.Op, Reproducer]:
@@ -58,7 +58,7 @@ class _Judge:
     trial: Trial
     build: Build
     original: Observation
-    hang_seconds: float | None
+    seconds: float
     deadline: float
     must_pass: Build | None = None
     _pool: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(CORES))
@@ -78,7 +78,8 @@ class _Judge:
         return None
 
     def _holds(self, reproducer: Reproducer) -> bool:
-        seconds = self.hang_seconds or max(self.deadline - time.monotonic(), 1)
+        left = max(self.deadline - time.monotonic(), 1)
+        seconds = self.seconds if self.trial.kind is Kind.HANG else min(self.seconds, left)
         seen = replace(self.trial, reproducer=reproducer).observe(self.build, seconds=seconds)
         ids = {each.signature and each.signature.id for each in (seen, self.original)}
         fails_alike = seen.outcome is Outcome.FAIL and len(ids) == 1
@@ -87,7 +88,7 @@ class _Judge:
     def passes(self, reproducer: Reproducer, build: Build) -> bool:
         """In the readable form, which is what the rules translate and the test will hold."""
         trial = lit.readable(replace(self.trial, reproducer=reproducer), self.build)
-        return trial.observe(build, seconds=self.hang_seconds).outcome is Outcome.PASS
+        return trial.observe(build, seconds=self.seconds).outcome is Outcome.PASS
 
 
 def _with_free_inputs(trial: Trial, build: Build) -> Trial:

@@ -22,7 +22,7 @@ def readable(trial: Trial, build: Build) -> Trial:
     return replace(trial, reproducer=replace(trial.reproducer, ir=printed or form.ir))
 
 
-def write(trial: Trial, summary: str, failing: Build, latest: Build, hang_seconds: float | None) -> str:
+def write(trial: Trial, summary: str, failing: Build, latest: Build, seconds: float) -> str:
     trial = readable(trial, failing)
     today = trial.lab.translate(trial.prepared, latest.version)
     commands = list(today.commands)
@@ -32,7 +32,7 @@ def write(trial: Trial, summary: str, failing: Build, latest: Build, hang_second
 
     header = [f"RUN: {line}" for line in command_line(commands, "%s", "%t.vmfb").splitlines()] + ["", summary]
     for build in dict.fromkeys((failing, latest)):
-        seen = trial.observe(build, seconds=hang_seconds)
+        seen = trial.observe(build, seconds=seconds)
         detail = f": {seen.detail}" if seen.detail and seen.outcome is not Outcome.PASS else "."
         header.append(f"{_SAYINGS[seen.outcome]} on {build.name}{detail}")
     if trial.executes and trial.program.reproducer.files:

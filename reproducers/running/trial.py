@@ -49,7 +49,7 @@ class Trial:
         return self.program.reproducer if self.executes else self.reproducer
 
     def observe(self, build: Build, attempt: int = 0, seconds: float | None = None) -> Observation:
-        """Tries the build's spellings until it accepts one. `seconds` is how long a hang may last."""
+        """Tries the build's spellings until it accepts one. `seconds` limits the deciding run."""
         try:
             if self.stage is Stage.PARSE:
                 # A rewrite could remove the very construct that the parser trips over.

@@ -11,12 +11,15 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from reproducers.model import Fault, Run
+from reproducers.model import Fault, InputError, Run
+from reproducers.sandbox import memory
 from reproducers.sandbox.job import MEGABYTE, OUTPUT, Access, Job, Limits
 from reproducers.sandbox.logs import shorten
 from reproducers.sandbox.usage import Usage, measure
 
 POLL_SECONDS = 0.04
+MAX_ARGUMENTS = 2000  # bubblewrap takes 9,000, its own included.
+MAX_ARGUMENT_CHARS = 120_000  # Linux takes 128 KB.
 
 REMEDY = (
     "Unprivileged user namespaces must be allowed. On Ubuntu run "
@@ -44,36 +47,45 @@ class Sandbox:
 
     def run(self, job: Job, access: Access, observer: Observer = lambda idle_seconds: None) -> Run:
         """Raises Fault when the sandbox itself does not work: nothing ever runs outside it."""
+        if len(job.argv) > MAX_ARGUMENTS or any(
+            "\0" in arg or len(arg) > MAX_ARGUMENT_CHARS for arg in job.argv
+        ):
+            raise InputError(f"The {job.argv[0]} command is too long to run, or holds a NUL character.")
         with ExitStack() as stack:
-            stdout, stderr, status, output = (_memory_file(stack, b"") for _ in range(4))
-            inputs = {name: _memory_file(stack, content) for name, content in job.files.items()}
-            process = subprocess.Popen(
-                [*self._isolation(access, inputs, status, output), *self._backstops(), *job.argv],
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                pass_fds=(status, output, *inputs.values()),
-                env={},
-                start_new_session=True,  # Ctrl-C must not reach a compiler and pass for its crash.
-            )
-            try:
-                limit, seconds = self._watch(
-                    process.pid, job, lambda: _size(stdout) + _size(stderr), observer
+            stdout, stderr, output = (memory.file(stack, b"") for _ in range(3))
+            inputs = {name: memory.file(stack, content) for name, content in job.files.items()}
+            status_read, status_write = os.pipe()
+            status = stack.enter_context(os.fdopen(status_read, "rb"))
+            with os.fdopen(status_write, "wb"):
+                process = subprocess.Popen(
+                    [*self._isolation(access, inputs, status_write, output), *self._backstops(), *job.argv],
+                    stdin=subprocess.DEVNULL,
+                    stdout=stdout,
+                    stderr=stderr,
+                    pass_fds=(status_write, output, *inputs.values()),
+                    env={},
+                    start_new_session=True,  # Ctrl-C must not reach a compiler and pass for its crash.
                 )
+            limit = "unknown"
+            try:
+                limit, seconds = self._watch(process.pid, status_read, (stdout, stderr), job, observer)
             finally:
-                os.kill(process.pid, signal.SIGKILL)  # Harmless once it has ended.
+                if limit:
+                    process.kill()
                 process.wait()
-            log = shorten(_content(stderr))
-            if not limit and b"exit-code" not in _content(status):
+            log = shorten(memory.content(stderr))
+            if not limit and b"exit-code" not in status.read():
                 raise Fault(f"The sandbox does not work ({log.strip() or 'it was killed'}). {REMEDY}")
             return Run(
                 argv=job.argv,
                 code=process.returncode,
-                stdout=shorten(_content(stdout)) if limit else _content(stdout).decode(errors="replace"),
+                stdout=shorten(memory.content(stdout))
+                if limit
+                else memory.content(stdout).decode(errors="replace"),
                 stderr=log,
                 seconds=seconds,
                 limit=limit or _backstop_hit(process.returncode, log),
-                output=_content(output),
+                output=memory.content(output),
             )
 
     def _isolation(self, access: Access, inputs: dict[str, int], status: int, output: int) -> list[str]:
@@ -105,29 +117,32 @@ class Sandbox:
             "--",
         ]
 
-    def _watch(self, pid: int, job: Job, printed: Callable[[], int], observer: Observer) -> tuple[str, float]:
-        """Waits for the end or a limit. A busy machine must not make a tool look hung, so while
-        it wants a core the clock runs only as fast as the CPU time it gets."""
+    def _watch(
+        self, pid: int, status: int, streams: tuple[int, int], job: Job, observer: Observer
+    ) -> tuple[str, float]:
+        """Waits until bubblewrap closes `status`, or for a limit. A busy machine must not make a tool look
+        hung, so while it wants a core the clock runs only as fast as the CPU time it gets."""
         seconds, idle, usage, before = 0.0, 0.0, Usage(), time.monotonic()
-        with os.fdopen(os.pidfd_open(pid)) as handle:
-            poller = select.poll()
-            poller.register(handle, select.POLLIN)
-            while not poller.poll(POLL_SECONDS * 1000):
-                earlier, usage, now = usage, measure(pid), time.monotonic()
-                cpu_spent = max(usage.cpu_seconds - earlier.cpu_seconds, 0)
-                seconds += min(cpu_spent, now - before) if usage.wants_cpu else now - before
-                idle = 0 if usage.wants_cpu or cpu_spent else idle + now - before
-                before = now
-                observer(idle)
-                exceeded = {
-                    "memory": usage.resident_bytes > self.limits.memory_mb * MEGABYTE,
-                    "processes": usage.threads > self.limits.processes,
-                    "output": printed() > self.limits.printed_mb * MEGABYTE,
-                    "time": seconds >= (job.seconds or self.limits.seconds),
-                }
-                if limit := next((name for name, is_hit in exceeded.items() if is_hit), ""):
-                    return limit, seconds
-        return "output" if printed() > self.limits.printed_mb * MEGABYTE else "", seconds
+        poller = select.poll()
+        poller.register(status, select.POLLHUP)
+        while True:
+            has_ended = bool(poller.poll(POLL_SECONDS * 1000))
+            if sum(map(memory.size, streams)) > self.limits.printed_mb * MEGABYTE:
+                return "output", seconds
+            if has_ended:
+                return "", seconds
+            earlier, usage, now = usage, measure(pid), time.monotonic()
+            cpu_spent = max(usage.cpu_seconds - earlier.cpu_seconds, 0)
+            seconds += min(cpu_spent, now - before) if usage.wants_cpu else now - before
+            idle = 0 if usage.wants_cpu or cpu_spent else idle + now - before
+            before = now
+            observer(idle)
+            if usage.resident_bytes > self.limits.memory_mb * MEGABYTE:
+                return "memory", seconds
+            if usage.threads > self.limits.processes:
+                return "processes", seconds
+            if seconds >= (job.seconds or self.limits.seconds):
+                return "time", seconds
 
 
 def _backstop_hit(code: int, log: str) -> str:
@@ -136,18 +151,3 @@ def _backstop_hit(code: int, log: str) -> str:
     if code == 128 + signal.SIGXFSZ:
         return "disk"
     return next((name for name, pattern in _EXHAUSTED.items() if code and pattern.search(log)), "")
-
-
-def _memory_file(stack: ExitStack, content: bytes) -> int:
-    file = stack.enter_context(os.fdopen(os.memfd_create("sandbox"), "wb"))
-    file.write(content)
-    file.seek(0)
-    return file.fileno()
-
-
-def _size(descriptor: int) -> int:
-    return os.fstat(descriptor).st_size
-
-
-def _content(descriptor: int) -> bytes:
-    return os.pread(descriptor, _size(descriptor), 0)

@@ -37,7 +37,7 @@ def passes_before_report(report: Report, builds: Sequence[Build], start: int, sp
 
 
 def unproven_rewrite(
-    trial: Trial, builds: Sequence[Build], evidence: Evidence, seconds: float | None, index: int, failing: int
+    trial: Trial, builds: Sequence[Build], evidence: Evidence, seconds: float, index: int, failing: int
 ) -> str:
     """A lossy rewrite that may be why build `index` does not fail, unless that same form fails elsewhere."""
     lossy = {rewrite for rewrite in evidence.seen(index).rewrites if rewrite.lossy}

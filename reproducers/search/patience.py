@@ -1,4 +1,4 @@
-"""How long a run must last to be a hang and not merely slow."""
+"""How long to wait for a run: above all, how long it must last to be a hang and not merely slow."""
 
 from dataclasses import dataclass
 
@@ -18,10 +18,22 @@ class Patience:
     slowest_pass: float | None = None
 
     def seconds(self, is_latest: bool) -> float:
-        unguided = (LATEST_SECONDS if is_latest else UNGUIDED_SECONDS) + self.ir_bytes / BYTES_PER_SECOND
+        unguided = (LATEST_SECONDS if is_latest else UNGUIDED_SECONDS) + self._allowance
         guided = max(SHORTEST_HANG_SECONDS, TIMES_SLOWER * (self.slowest_pass or 0))
         wanted = max(guided, unguided) if is_latest or self.slowest_pass is None else guided
         return min(wanted, self.most_seconds)
+
+    def seconds_for_any_run(self, is_latest: bool) -> float:
+        """Where a debug build asserts, every release may loop. Only the latest then gets the full limit."""
+        return (
+            self.most_seconds
+            if is_latest
+            else min(self.most_seconds / 4 + self._allowance, self.most_seconds)
+        )
+
+    @property
+    def _allowance(self) -> float:
+        return self.ir_bytes / BYTES_PER_SECOND
 
     def after(self, seen: list[Observation]) -> "Patience":
         times = [each.seconds for each in seen if each.outcome is Outcome.PASS]

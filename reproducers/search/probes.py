@@ -21,7 +21,7 @@ class Probes:
     trial: Trial
     builds: Sequence[Build]
     listener: Listener
-    hang_seconds: Callable[[int], float | None] = lambda _: None
+    seconds: Callable[[int], float]  # How long to wait for each build.
     _results: dict[tuple[int, int], Future[Observation]] = field(default_factory=dict)
 
     def evidence(self) -> Evidence:
@@ -54,7 +54,7 @@ class Probes:
         build = self.builds[index]
         self.listener(build.name, None)
         try:
-            seen = self.trial.observe(build, attempt, self.hang_seconds(index))
+            seen = self.trial.observe(build, attempt, self.seconds(index))
             self.listener(build.name, seen)
             future.set_result(seen)
         except BaseException as error:

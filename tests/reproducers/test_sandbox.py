@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reproducers.model import Command, Fault, Kind, Outcome, Stage, Symptom
+from reproducers.model import Command, Fault, InputError, Kind, Outcome, Stage, Symptom
 from reproducers.running import failures
 from reproducers.running.runner import Cancelled
 from reproducers.running.tools import Tools
@@ -102,6 +102,12 @@ def test_a_limit_of_ours_is_named_and_never_a_crash(shell, script, limit):
     run = shell(script, seconds=0.3 if limit == "time" else None)
     assert run.limit == limit
     assert failures.of_runtime("b", Symptom(Kind.CRASH, Stage.RUN), run).outcome is Outcome.SKIP
+
+
+@pytest.mark.parametrize("script", ["echo \0", "#" * 200_000], ids=["nul", "long"])
+def test_a_command_that_cannot_be_passed_is_refused(shell, script):
+    with pytest.raises(InputError, match="too long to run"):
+        shell(script)
 
 
 def test_a_real_crash_is_not_a_limit(shell):
