@@ -83,7 +83,7 @@ class _Investigator:
 
     def _choose(self) -> Trial:
         start = self.builds[self.start]
-        trials = []
+        trials: list[Trial] = []
         for reproducer in self.report.candidates:
             trial = Trial(self.lab, reproducer, (start, self.latest))
             if not trials:

@@ -5,6 +5,7 @@ import importlib
 import os
 import signal
 import sys
+import threading
 from typing import NoReturn
 
 import click
@@ -72,10 +73,18 @@ def main() -> None:
         if not isinstance(error, DBAPIError):
             raise
         _fail(f"The database failed: {error.orig}", 1)
-    finally:
-        gc.freeze()  # Spares a last collection at exit.
+    _exit(0)
 
 
 def _fail(message: str, code: int) -> NoReturn:
     print(f"triage: {message}", file=sys.stderr)
+    _exit(code)
+
+
+def _exit(code: int) -> NoReturn:
+    """A build that was fetched on a guess may still be installing, and native code there would abort."""
+    if threading.active_count() > 1:
+        sys.stdout.flush()
+        os._exit(code)
+    gc.freeze()  # Spares a last collection.
     sys.exit(code)

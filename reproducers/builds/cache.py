@@ -46,6 +46,10 @@ class PackageCache:
             (folder / MANIFEST).touch()
             yield folder
 
+    def fetch_ahead(self, package: Package) -> None:
+        if not any((self.folder / f"{package.id}{suffix}").exists() for suffix in ("", ".partial")):
+            package.fetch_ahead()
+
     def entries(self) -> list[Entry]:
         """Least recently used first."""
         found = []

@@ -2,17 +2,43 @@
 
 import hashlib
 import io
+import threading
 from collections.abc import Mapping
+from concurrent.futures import Future
 
 from reproducers.builds.model import Gap
 from reproducers.model import Fault
 
-CHUNK_BYTES = 4 << 20
+CHUNK_BYTES = 1 << 20
 MAX_BYTES = 2 << 30  # Wheels are about 100 MB, and a CI artifact holds a few.
 TIMEOUT_SECONDS = 180
+MOST_AHEAD = 6  # Each holds a wheel in memory.
+
+_ahead: dict[str, Future[io.BytesIO]] = {}
+
+
+def fetch_ahead(url: str, sha256: str) -> None:
+    """Starts a download that may be asked for. It is not unpacked, so a wrong guess costs little."""
+    future: Future[io.BytesIO] = Future()
+
+    def fetch() -> None:
+        try:
+            future.set_result(_fetch(url, sha256, None))
+        except Exception as error:
+            future.set_exception(error)
+
+    if _ahead.setdefault(url, future) is future:
+        threading.Thread(target=fetch, daemon=True).start()
+        for forgotten in list(_ahead)[:-MOST_AHEAD]:
+            _ahead.pop(forgotten, None)
 
 
 def download(url: str, sha256: str = "", headers: Mapping[str, str] | None = None) -> io.BytesIO:
+    started = _ahead.pop(url, None)
+    return started.result() if started and not started.exception() else _fetch(url, sha256, headers)
+
+
+def _fetch(url: str, sha256: str, headers: Mapping[str, str] | None) -> io.BytesIO:
     """requests drops `Authorization` when it is redirected to another host."""
     import requests
 

@@ -17,6 +17,7 @@ class Package:
     id: str
     source: Path | Callable[[Path], None] = field(compare=False)  # A folder, or what fills an empty one.
     requirement: str = ""  # What pip calls it, if pip can install it.
+    fetch_ahead: Callable[[], None] = field(default=lambda: None, compare=False)
 
 
 @dataclass(frozen=True)

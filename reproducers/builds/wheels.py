@@ -8,10 +8,11 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reproducers.builds.download import CHUNK_BYTES, TIMEOUT_SECONDS, download
+from reproducers.builds.download import CHUNK_BYTES, TIMEOUT_SECONDS, download, fetch_ahead
 from reproducers.builds.listings import digest
 from reproducers.builds.model import Package
 from reproducers.model import Fault
@@ -37,7 +38,10 @@ class Wheel:
     def package(self) -> Package:
         name = f"{self.project}-{self.version}-{digest(self.sha256 or self.url)}"
         requirement = f"{self.project}=={self.version}"
-        return Package(name, lambda folder: unpack(download(self.url, self.sha256), folder), requirement)
+        source = self.url, self.sha256
+        return Package(
+            name, lambda folder: unpack(download(*source), folder), requirement, partial(fetch_ahead, *source)
+        )
 
 
 def list_index(index: str, projects: Iterable[str]) -> list[Wheel]:

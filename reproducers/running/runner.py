@@ -44,7 +44,7 @@ class Runner:
     ) -> None:
         self.limits = limits
         self.has_worked = False  # Whether any run was not already stored.
-        self._packages = packages
+        self.packages = packages
         self._runs = runs
         self._bubblewrap = bubblewrap
         self._cores = threading.Semaphore(CORES)
@@ -81,7 +81,7 @@ class Runner:
         self.has_worked = True
         sandbox = Sandbox(self._bubblewrap(), self.limits)
         with ExitStack() as stack:
-            access = _tools_in(stack.enter_context(self._packages.use(package))) if package else Access()
+            access = _tools_in(stack.enter_context(self.packages.use(package))) if package else Access()
             access |= extra.access()
             core = stack.enter_context(ExitStack())
             core.enter_context(self._cores)

@@ -52,7 +52,6 @@ def find_failing(evidence: Evidence, start: int, stride: int, may_flake: bool) -
     ends = (0, evidence.size - 1)
     order = sorted(range(evidence.size), key=lambda index: (abs(index - start), index < start))
     order = [i for i in order if abs(i - start) <= NEARBY or (i - start) % stride == 0 or i in ends]
-    evidence.hint([ends[1]])
     for position, index in enumerate(order):
         if position:
             evidence.hint(order[position + 1 :])
@@ -72,6 +71,8 @@ def bisect(evidence: Evidence, failing: int, passing: int) -> tuple[int, int]:
         if not between:
             break
         middle = between[len(between) // 2]
+        halves = between[: len(between) // 2], between[len(between) // 2 + 1 :]
+        evidence.hint([half[len(half) // 2] for half in halves if half])
         outcome = evidence.outcome(middle)
         if outcome is Outcome.FAIL:
             failing = middle

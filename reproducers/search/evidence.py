@@ -1,7 +1,7 @@
 """What the builds have shown so far. Builds are numbered from the oldest, and can be run repeatedly."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -33,7 +33,7 @@ class Span:
 class Evidence:
     size: int
     probe: Probe
-    hint: Callable[[Iterable[int]], None] = lambda _: None  # Told which builds may be wanted next.
+    hint: Callable[[Sequence[int]], None] = lambda _: None  # Told which builds may be wanted next.
     passes_needed: int = 1  # One failure proves a build bad; with a flaky bug one pass proves little.
     _attempts: dict[int, list[Observation]] = field(default_factory=dict)
     _locks: dict[int, threading.Lock] = field(default_factory=dict)

@@ -1,8 +1,7 @@
 """Feeds the search with real runs, and spends idle cores on the builds it may ask for next."""
 
-import itertools
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -11,6 +10,8 @@ from reproducers.model import Observation
 from reproducers.running.runner import CORES
 from reproducers.running.trial import Trial
 from reproducers.search.evidence import Evidence
+
+DOWNLOADS_AHEAD = 2
 
 # Called with None when a build is started, and then with what it showed.
 Listener = Callable[[str, Observation | None], None]
@@ -33,13 +34,15 @@ class Probes:
             self._fill(future, index, attempt)
         return future.result()
 
-    def _hint(self, indexes: Iterable[int]) -> None:
+    def _hint(self, indexes: Sequence[int]) -> None:
         """While every run comes from the store, a guess would be the only work done."""
         runner = self.trial.lab.runner
         if not runner.has_worked or runner.is_shared:
             return
+        for index in indexes[:DOWNLOADS_AHEAD]:
+            runner.packages.fetch_ahead(self.builds[index].compiler)
         busy = sum(not future.done() for future in list(self._results.values()))
-        for index in itertools.islice(indexes, max(CORES - 1 - busy, 0)):
+        for index in indexes[: max(CORES - 1 - busy, 0)]:
             future, is_new = self._claim(index, 0)
             if is_new:
                 threading.Thread(target=self._fill, args=(future, index, 0), daemon=True).start()

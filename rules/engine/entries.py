@@ -20,7 +20,7 @@ _SHAPES: dict[str, type] = {
     **dict.fromkeys(("since", "until", "undone", "with", *TABLES), dict),
     **dict.fromkeys(("when", "within", "for", "example"), list),
 }
-_SHAPE_NAMES = {str: "text", dict: "a mapping of text to text", list: "a list of text"}
+_SHAPE_NAMES: dict[type, str] = {str: "text", dict: "a mapping of text to text", list: "a list of text"}
 
 
 @dataclass(frozen=True)

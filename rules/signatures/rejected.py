@@ -22,7 +22,8 @@ _OP_ON_LINE = r'^\s*(?:%[^=]*= *)?"?([a-z_]\w*\.[\w.]+)"?(?![\w.]| =)'
 
 def rejection(log: str) -> str:
     """Such as "op linalg.foo" or "flag --iree-bar", else the parser's own words."""
-    message = root(read_log(log, 1))
+    # LLVM first complains of a one-letter option that an unknown one happens to start with.
+    message = root(read_log(re.sub(r"(?m)^.*may not occur within a group!\n", "", log, count=1), 1))
     if not message:
         return "no message"
     for pattern, template in _CONSTRUCTS:

@@ -99,6 +99,14 @@ def test_users_of_one_package_download_it_once(host, cache, package):
     assert sum(path.startswith("/wheels") for path, _ in host.requests) == 1
 
 
+def test_a_package_that_was_fetched_ahead_is_downloaded_once(host, cache, package):
+    for _ in range(2):
+        cache.fetch_ahead(package)
+        with cache.use(package) as folder:
+            assert (folder / "iree/library.so").read_bytes() == LIBRARY
+    assert sum(path.startswith("/wheels") for path, _ in host.requests) == 1
+
+
 @pytest.mark.parametrize(
     ("spoil", "error", "message"),
     [
