@@ -34,7 +34,7 @@ SIGNS = {
     "mlir/empty-loop-yields-iv": "Stack dump",
     "mlir/assert-shows-as-segfault": "Stack dump",
 }
-PATIENCE = 6
+PATIENCE = 15
 
 
 def bury(ir: str, ops: int = 1000) -> str:
@@ -93,7 +93,9 @@ def shrinkray(
         command = form.commands[0]
         tool = next(path for name in TOOL_FOLDERS if (path := folder / name / command.tool).exists())
         line = shlex.join([str(tool), *command.args, "--mlir-disable-threading", "-o", "/dev/null"])
-        test.write_text(f'#!/bin/sh\n{line} "$1" 2>&1 | grep -qF {shlex.quote(sign)}\n')
+        test.write_text(
+            f'#!/bin/sh\nLLVM_DISABLE_SYMBOLIZATION=1 {line} "$1" 2>&1 | grep -qF {shlex.quote(sign)}\n'
+        )
         test.chmod(0o755)
         options = ["--ui=basic", f"--parallelism={CORES}", "--formatter=none", "--timeout=60"]
         start = time.monotonic()

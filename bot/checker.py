@@ -87,7 +87,7 @@ class Checker:
         newest = self.newest_builds().get(verdict.toolchain)
         if not newest or not verdict.latest:
             return False
-        return verdict.latest == newest or version_key(verdict.latest) > version_key(newest)
+        return newest in (verdict.latest, *verdict.gaps) or version_key(verdict.latest) > version_key(newest)
 
     def _fingerprint(self, thread: Thread, verdict: Verdict, options: Options) -> str:
         """Takes in the verdict too, which `triage rerun` may have replaced."""

@@ -15,7 +15,7 @@ from db.engine import connect
 from db.runs import StoredRuns
 from reproducers.builds import history
 
-pytest_plugins = ["tests.databases"]
+pytest_plugins = ["tests.databases", "tests.bot.fixtures"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

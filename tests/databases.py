@@ -1,4 +1,4 @@
-"""Fixtures with real databases. Import `postgres_server` along with those that you use."""
+"""Fixtures with real databases."""
 
 import itertools
 import os

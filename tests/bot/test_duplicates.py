@@ -8,9 +8,6 @@ from bot.duplicates import SHOWN, find
 from db.verdicts import save
 from reproducers.model import Kind, Observation, Outcome, Post, Status, Stretch, Thread, Verdict
 from rules.signatures import classify
-from tests.databases import database_url, engine, postgres_server
-
-__all__ = ["database_url", "engine", "postgres_server"]
 
 LINK = classify("error: undefined symbol: exp2f")
 OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER}

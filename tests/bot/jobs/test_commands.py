@@ -40,7 +40,7 @@ def test_a_maintainers_mistake_is_explained(github, bench, issue, words, answer)
 
 
 def test_reduce_replies_with_a_test(github, settings, bench, issue):
-    bench = Bench(github, settings, bench.engine, latest="16.0.6", reduce_seconds=1)
+    bench = Bench(github, settings, bench.engine, latest="17.0.6", reduce_seconds=1)
     assert bench.say(issue, "/triage reduce", "maintainer").reactions == ["eyes", "rocket"]
     assert "RUN:" in github.created[0].body
     assert "arith.addi" in github.created[0].body

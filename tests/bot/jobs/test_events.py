@@ -30,7 +30,7 @@ def test_bots_and_pull_requests_cause_nothing(github, bench, issue):
 
 
 def test_without_post_nothing_is_written(github, settings, bench, issue):
-    quiet = Bench(github, settings, bench.engine, latest="16.0.6", post=False)
+    quiet = Bench(github, settings, bench.engine, latest="17.0.6", post=False)
     quiet.deliver("opened", issue)
     quiet.say(issue, "/triage rerun", "maintainer")
     assert stored(bench) and not github.writes

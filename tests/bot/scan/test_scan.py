@@ -16,7 +16,6 @@ from reproducers.model import Fault, Post, Thread
 from tests.bot.deployment import REPO, failing_report
 from tests.bot.scan.backlog import START, fill
 from tests.conftest import CASES
-from tests.databases import database_url, engine, postgres_server  # noqa: F401
 from tests.fakes.github_routes import Answer
 
 FIXED_IN_20 = CASES / "mlir/convert-to-spirv-became-test-pass/issue.json"
@@ -34,7 +33,7 @@ def truth(github, keep=lambda issue: True):
     return {issue.number: [issue.body, *(comment.body for comment in issue.comments)] for issue in issues}
 
 
-def test_a_request_for_each_hundred_items_and_then_only_the_changes(github, settings, engine):  # noqa: F811
+def test_a_request_for_each_hundred_items_and_then_only_the_changes(github, settings, engine):
     items = fill(github, 250)
     assert mirrored(github, settings, engine) == truth(github)
     assert len(github.requests) <= items / 100 + 6

@@ -11,7 +11,7 @@ from bot.server.webhook import MAX_BODY_BYTES, is_signed
 from tests.bot import chaos
 from tests.bot.deployment import REPO, SECRET, Deployment, failing_report, sign, until
 from tests.conftest import CASES
-from tests.databases import new_postgres_database, postgres_server  # noqa: F401
+from tests.databases import new_postgres_database
 from tests.fakes.github import FakeGitHub
 
 

@@ -1,1 +1,0 @@
-from tests.bot.fixtures import github, settings  # noqa: F401
