@@ -8,7 +8,7 @@ from typing import NamedTuple
 # Real programs stay under 30. Matching is linear in the text times its depth.
 MAX_NESTING = 100
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 COMMENT = r"//[^\r\n]*"
 VALUE = r"%[\w$.-]++(?:#\d++)?"
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}

@@ -16,14 +16,16 @@ from rules.signatures import classify
 
 _POSTS = 40  # A failure is told early, if at all.
 _LOGS = 20  # Of one post.
-_RESULTS = re.compile(r"result\[\d\]|(?<![\w=\"'])(?:\d++x)++[a-z]+\d+=|(?<![\w\]>])\[ *+-?[\d.]++,? ++-?\d")
+_RESULTS = re.compile(
+    r"result\[\d\]|(?<![\w=\"'])(?>(?:\d++x)+)[a-z]+\d+=|(?<![\w\]>])\[ *+-?[\d.]++,? ++-?\d"
+)
 _RUNNER = re.compile(r"iree-(?:run|check)-|mlir-(?:cpu-)?runner")
 _HEADINGS = [re.compile(rf"^[#* ]*+{word}", re.MULTILINE) for word in ("Expected", "Actual|^[#* ]*+Observed")]
 _SPANS = re.compile(r"`([^`\n]{12,2000})`|\"([^\"\n]{12,2000})\"|^([^\n`]{0,200}\berror: [^\n]*+)", re.M)
 _MESSAGE = re.compile(r"' op |failed to legalize|error:|Assertion `|[A-Z_]{7};")
 _DUMP = re.compile(
     r"^[^\n]{0,12} IR Dump (?![^\n]*Failed)[^\n]*+"
-    r"(?:\n(?![^\n]*(?:error:|Assertion|Stack dump|PLEASE| IR Dump ))[^\n]*+)*+\n?",
+    r"(?>(?:\n(?![^\n]*(?:error:|Assertion|Stack dump|PLEASE| IR Dump ))[^\n]*+)*)\n?",
     re.MULTILINE,
 )
 

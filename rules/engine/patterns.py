@@ -14,12 +14,12 @@ HOLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::([^}]+))?\})")
 _WORD = re.compile(r"[#!]?[\w.]+|->|\S")
 _KINDS = {
     "value": VALUE,
-    "values": rf"{VALUE}(?:\s*,\s*{VALUE})*+",
+    "values": rf"{VALUE}(?>(?:\s*,\s*{VALUE})*)",
     "int": r"-?\d+",
     "name": r"[\w$.]+",
-    "shape": r"(?:(?:\d+|\?|\*|\[\d+\])x)*+",
+    "shape": r"(?>(?:(?:\d+|\?|\*|\[\d+\])x)*)",
 }
-_TERM = re.compile(rf'{VALUE}|"[^"\n]*"|[#!@-]?[\w$.?*]+(?:(?<=e)[-+]\d+)?(?:::@[\w$.]+)*+')
+_TERM = re.compile(rf'{VALUE}|"[^"\n]*"|[#!@-]?[\w$.?*]+(?:(?<=e)[-+]\d+)?(?>(?:::@[\w$.]+)*)')
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _VISIBLE_STRING = re.compile(
 )
 _PLACEHOLDER = re.compile(r'\x0b([\x1c-\x1f]+)|(?:dense<)?"\x01(\d+)"(?:\x01>)?')
 _NEXT_OP = (
-    r'%(?<!,\s%)[\w$.-]++(?::\d+)?(?:,\s*%[\w$.-]++){0,64}+\s*=\s*["a-zA-Z]'
+    r'%(?<!,\s%)[\w$.-]++(?::\d+)?(?>(?:,\s*%[\w$.-]++){0,64})\s*=\s*["a-zA-Z]'
     rf'|(?<!{NAME_START})(?:"?[a-zA-Z_]\w*+\.[a-zA-Z_]|return\b|call\b|module\b|func\b|loc\()'
     r"|\^[\w$.-]++(?:\([^()]*+\))?:|[#!][\w$.-]++\s*="
 )

@@ -10,11 +10,11 @@ from rules.engine.patterns import Holes, fill, pattern, skip_term
 from rules.engine.text import Edit, name_pattern, op_end, skip_space, splice
 from rules.tokens import skip_brackets, split_list
 
-_SHAPED = re.compile(r"(\w+)<\s*((?:(?:\d{1,18}|\?|\*|\[\d+\])\s*x\s*)*+)(.*)>", re.DOTALL)
+_SHAPED = re.compile(r"(\w+)<\s*((?>(?:(?:\d{1,18}|\?|\*|\[\d+\])\s*x\s*)*))(.*)>", re.DOTALL)
 _ALIAS = re.compile(r"(?<!\S)([#!][\w$.-]++)\s*=\s*(?:type\s+)?")
-_RESULTS = re.compile(r"(%[\w$.-]++(?::\d+)?(?:,\s*%[\w$.-]++)*+)\s*=\s*\Z")
+_RESULTS = re.compile(r"(%[\w$.-]++(?::\d+)?(?>(?:,\s*%[\w$.-]++)*))\s*=\s*\Z")
 _CONSTANT = re.compile(r'(%[\w$.-]++)\s*=\s*"?(?:tosa\.const(?:_shape)?|arith\.constant)\b"?|\.func\b')
-_OPERANDS = re.compile(r"(?:%[\w$.#-]++(?:\s*,\s*)?)*+")
+_OPERANDS = re.compile(r"(?>(?:%[\w$.#-]++(?:\s*,\s*)?)*)")
 
 
 @dataclass(frozen=True)

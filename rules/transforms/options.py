@@ -53,7 +53,7 @@ def split_input_list(command: Command, code: str) -> Command:
     args: list[str] = []
     for arg in command.args:
         dashes, name, value = split_option(arg)
-        inputs = re.split(r"[,;]\s*(?=(?:\d+x)*+[a-z]+\d+\b)", value[1:])
+        inputs = re.split(r"[,;]\s*(?=(?>(?:\d+x)*)[a-z]+\d+\b)", value[1:])
         listed = name in ("function_inputs", "inputs")
         args += [f"{dashes}function_input={item}" for item in inputs] if listed else [arg]
     return Command(command.tool, tuple(args))

@@ -16,7 +16,7 @@ from reproducers.model import Command
 
 _PASS = any_of(
     r"(?<!-)(?:convert|lower|test|fold|one-shot|remove|buffer|loop|iree-(?:codegen|flow|stream|hal|util)"
-    r"|affine|linalg|scf|tosa|spirv|gpu|sparse|arith|vector|memref)(?:-[a-z\d]++){2,}+",
+    r"|affine|linalg|scf|tosa|spirv|gpu|sparse|arith|vector|memref)(?>(?:-[a-z\d]++){2,})",
     r"(?<!-)(?:lower-affine|symbol-dce|canonicaliz(?=e|ation)|cse\b|sccp|mem2reg|sroa|inline(?=r| pass))",
 )
 _PIPELINE = re.compile(r"`((?:builtin\.module|func\.func)\([^`]++)`")

@@ -14,7 +14,7 @@ _COMMENT = re.compile(r"^[ \t]*+//+((?![^\n]{0,12}(?:RUN|CHECK))[^\n]*+)", re.MU
 _CONFIGURATION = re.compile(r"// configuration: ([^\n]++)")
 _RESOURCE = re.compile(
     r"external_resources: *\{\s*+mlir_reproducer: *\{"
-    r"\s*+pipeline: *\"((?:[^\"\\\n]++|\\.)*+)\"[^{}]*+\}\s*+\},?"
+    r"\s*+pipeline: *\"((?>(?:[^\"\\\n]++|\\.)*))\"[^{}]*+\}\s*+\},?"
 )
 _EMPTY_METADATA = re.compile(r"\{-#\s*+#-\}")
 _COMMENT_CHARS = 16_000  # At each end of the IR.

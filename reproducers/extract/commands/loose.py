@@ -17,7 +17,7 @@ from reproducers.extract.words.cues import Stance
 _IN_PROSE = re.compile(
     r"`++[ \t]*+(?P<code>[^`]*+)`*+|https?://\S++"
     r"|(?<![\w-])(?P<bare>--[a-z][\w-]*+(?:=(?:\"[^\"\n]*+\"|'[^'\n]*+'|\S{0,2000}\w))?"
-    r"|-[a-z]\w++(?:-\w++)++|-canonicalize|-cse)"
+    r"|-[a-z]\w++(?>(?:-\w++)+)|-canonicalize|-cse)"
 )
 # On a line of their own, after a downstream project's own `-opt`, or as strings in code.
 _IN_CODE = re.compile(

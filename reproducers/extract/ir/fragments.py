@@ -9,7 +9,7 @@ from reproducers.extract.ir.optypes import VALUE, operand_types, result_types
 from reproducers.extract.text import lines
 from reproducers.extract.text.programs import without_strings
 
-_RESULTS = re.compile(r"\s*+((?:%[\w.$-]++(?::\d+)?[, ]*+)++)=\s*+")
+_RESULTS = re.compile(r"\s*+((?>(?:%[\w.$-]++(?::\d+)?[, ]*+)+))=\s*+")
 _DEFINED = re.compile(r"(%[\w.$-]++)(?::\d+)?(?=(?:, *%[\w.$-]++){0,16} *=(?!=))")
 _BLOCK_ARGUMENTS = re.compile(r"(?:\^\w++|reducer|\n|\)|\}) *+\((?=%[\w.$-]++ ?:)([^\n]{0,2000})")
 _INDUCTION = re.compile(r"\b(?:forall|parallel) *\(([^)]{0,400})\)")

@@ -11,7 +11,7 @@ _HEADER = re.compile(r"func (?:public )?@\"?([\w.$-]+)\"? ?\(")
 _HEADER_CHARS = 20_000
 _FUNCTIONS = 50
 _TENSOR = re.compile(
-    r"tensor<((?:(?:\d{1,12}|\?)x)*+)(\w+)[>,]|!torch\.vtensor<\[([\d?, ]{0,200})\], ?(\w+)>"
+    r"tensor<((?>(?:(?:\d{1,12}|\?)x)*))(\w+)[>,]|!torch\.vtensor<\[([\d?, ]{0,200})\], ?(\w+)>"
 )
 
 

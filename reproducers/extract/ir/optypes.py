@@ -11,7 +11,9 @@ _NAME = re.compile(r'"?([\w.]+)')
 _GROUP = re.compile(r"\b(?:ins|outs) ?\(")
 _SUBSCRIPT = re.compile(r"\[[^\[\]]*+\]")
 _LOCATION = re.compile(r" loc\([^\n]*+")
-_SHAPED = re.compile(r"((?:tensor|memref|vector)<(?:(?:\d+|\?|\[\d+\])x)*+)(complex<\w+>|\w+)(.*)", re.DOTALL)
+_SHAPED = re.compile(
+    r"((?:tensor|memref|vector)<(?>(?:(?:\d+|\?|\[\d+\])x)*))(complex<\w+>|\w+)(.*)", re.DOTALL
+)
 _READS_ELEMENT = ("tensor.extract", "memref.load", "affine.load", "vector.extractelement")
 _WRITES_ELEMENT = ("tensor.insert", "memref.store", "affine.store")
 _TAKES_SIZES = ("tensor.empty", "memref.alloc", "memref.alloca", "affine.apply", "affine.min", "affine.max")

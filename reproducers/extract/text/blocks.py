@@ -12,7 +12,7 @@ from dataclasses import dataclass
 _MARKER = re.compile(r"```+|(?<![^\n])~~~+|<pre\b[^<>\n]{0,80}>|</pre>")
 _LANGUAGE = re.compile(r"[ \t]*+(?!(?:mlir|iree)-|module\b)([\w+#-]*+)[ \t]*+\n")
 _TICKED_IR = re.compile(r"(?<!`)``?+(\s*+(?:func\.func |func @|module [{@a]|[%#][\w:]+ = )[^`]*+)``?")
-_QUOTE = re.compile(r"^ {0,3}> ?(?=[^\s{:,)>])[^\n]*+(?:\n {0,3}>[^\n]*+)*+", re.MULTILINE)
+_QUOTE = re.compile(r"^ {0,3}> ?(?=[^\s{:,)>])[^\n]*+(?>(?:\n {0,3}>[^\n]*+)*)", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^ {0,3}(?:> ?)+", re.MULTILINE)
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{2,4}|#x[\da-fA-F]{2,4});")
 _TAG = re.compile(r"</?(?:details|summary|p|br|div|code|b|i|strong|em|blockquote)(?: open| ?/)?>")

@@ -22,7 +22,7 @@ ALIAS = re.compile(r"([#!][A-Za-z_][\w.$]*+)[ \t]*+=(?!=)")
 _OP = r"[a-z_]\w*+\.[\w.]++"
 _STATEMENT = re.compile(
     rf"{_DEFINITION}|{ALIAS.pattern}|\{{-#"
-    r"|%[\w.$-]++(?::\d+)?(?:, *%[\w.$-]++(?::\d+)?)*+[ \t]*+=[ \t]*+\"?[a-z]"
+    r"|%[\w.$-]++(?::\d+)?(?>(?:, *%[\w.$-]++(?::\d+)?)*)[ \t]*+=[ \t]*+\"?[a-z]"
     rf"|\"{_OP}\"\(|(?:{_OP}|return|call)[ \t(]++(?:%|ins ?\(|@\w+\(|\{{ *indexing_maps|\(?%)"
     rf"|{_OP}(?: [^\n]{{0,200}})? \{{$|return[ \t]*$"
 )
@@ -38,8 +38,8 @@ _OUTPUT = re.compile(
 _SHELL_PREFIX = re.compile(
     r"""(?:[^\n]{0,200}?[$%#>\u276f\u279c\u03bb\u2717)][ \t]++|\d+[.)][ \t]++|[-*][ \t]++)?  # A prompt.
     (?:[^\n|&]{0,400}+(?:\||&&)[ \t]*+)?  # What feeds or precedes it.
-    (?:(?:\w++=\S*+|time|sudo|env|timeout|\d++s?|gdb|lldb|valgrind|not|adb|shell|bazel|run|uv|&|--?[\w=-]*+)
-        [ \t]++)*+
+    (?>(?:(?:\w++=\S*+|time|sudo|env|timeout|\d++s?|gdb|lldb|valgrind|not|adb|shell|bazel|run|uv|&|--?[\w=-]*+)
+        [ \t]++)*)
     (?:"[^"\n]*+|\S*+)$  # Its folder.""",
     re.VERBOSE,
 )

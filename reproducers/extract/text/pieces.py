@@ -12,7 +12,9 @@ from reproducers.extract.text.blocks import Block, split_blocks
 from reproducers.extract.text.programs import Shape, measure
 
 _DIFF = re.compile(r"^(?:diff --git |--- \S[^\n]*+\n\+\+\+ )", re.MULTILINE)
-_ECHOED = re.compile(r"^[$ ]*echo +(?:-e +)?(['\"])((?:(?!\1).){1,20000}+)\1 *\|", re.MULTILINE | re.DOTALL)
+_ECHOED = re.compile(
+    r"^[$ ]*echo +(?:-e +)?(['\"])((?>(?:(?!\1).){1,20000}))\1 *\|", re.MULTILINE | re.DOTALL
+)
 _STRING_OPENING = re.compile(r"(\"\"\"|'''|R\"\w*\()(?=module|func|#)|(?<=\})(?=\"\"\"|''')")
 _QUOTE_MARK = re.compile("['\"]")
 _NEXT_OPTION = re.compile(r"--?[a-zA-Z]|\|")

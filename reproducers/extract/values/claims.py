@@ -11,9 +11,9 @@ from reproducers.extract.words import cues
 
 MAX_CLAIMS = 200
 
-_NUMBER = r"[-+]?+(?:(?:\d++(?:\.\d++|\.(?=e))?+|\.\d++)(?:e[-+]?\d++)?+|nan|inf|true|false)"
-_ROW = rf"{_NUMBER}(?:(?:,[ \t]*+|[ \t]++){_NUMBER}(?![\w=]))*+"
-_LIST = rf"\[(?:[\[\s,]{{0,80}}+(?:{_NUMBER}\.?+|\.\.\.|…)(?!\w)|[\s,]{{0,80}}+\])++"
+_NUMBER = r"[-+]?+(?:(?:\d++(?>(?:\.\d++|\.(?=e))?)|\.\d++)(?>(?:e[-+]?\d++)?)|nan|inf|true|false)"
+_ROW = rf"{_NUMBER}(?>(?:(?:,[ \t]*+|[ \t]++){_NUMBER}(?![\w=]))*)"
+_LIST = rf"\[(?>(?:[\[\s,]{{0,80}}+(?:{_NUMBER}\.?+|\.\.\.|…)(?!\w)|[\s,]{{0,80}}+\])+)"
 _NUMBERS = re.compile(_NUMBER, re.IGNORECASE)
 _VALUE = re.compile(
     rf"(?<![\w.=-])(?P<type>(?:\d{{1,12}}x){{0,12}}(?:[su]?i|b?f)\d\d?)"

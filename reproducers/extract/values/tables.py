@@ -5,7 +5,7 @@ import re
 from reproducers.extract.values.labels import label_of
 from reproducers.extract.words.targets import CPU
 
-_TABLE = re.compile(r"^([^\n|]*+\|[^\n]*+)\n[ \t|:-]*+\n((?:[^\n|]*+\|[^\n]*+\n?)++)", re.MULTILINE)
+_TABLE = re.compile(r"^([^\n|]*+\|[^\n]*+)\n[ \t|:-]*+\n((?>(?:[^\n|]*+\|[^\n]*+\n?)+))", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.e+-]*+|nan|inf)", re.IGNORECASE)
 
 
