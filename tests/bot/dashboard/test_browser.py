@@ -36,7 +36,7 @@ def stored(tmp_path_factory):
     engine = connect(f"sqlite:///{tmp_path_factory.mktemp('site')}/triage.db")
     for issue, verdict in hostile_stories(HOSTILE):
         save(engine, issue, verdict)
-    StoredRuns(engine).put("3.1.0", Run((HOSTILE,), 1, HOSTILE, HOSTILE + "x" * 500, 1, 1, key="run"))
+    StoredRuns(engine).put("3.1.0", Run((HOSTILE,), 1, HOSTILE, HOSTILE + "x" * 500, 1, key="run"))
     crash = signature("crash", category="segfault")
     save(
         engine, thread(6, "Canonicalizer crashes", repo="llvm/llvm-project"), history("p" * 25 + "ffp", crash)

@@ -36,7 +36,7 @@ def add_secrets(engine):
         save(engine, replace(issue, repo="secret/plans", is_private=True), verdict, DURING)
     save(engine, thread(9, "classified", repo="secret/plans", is_private=True), history("fp"), DURING)
     save(engine, thread(0, "classified", repo="", path="classified.md"), history("pf"), DURING)
-    StoredRuns(engine).put("3.1.0", Run(("iree-compile",), 1, "", "classified", 1, 1, key="run"))
+    StoredRuns(engine).put("3.1.0", Run(("iree-compile",), 1, "", "classified", 1, key="run"))
 
 
 def numbers(response):
