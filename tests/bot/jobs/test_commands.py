@@ -10,7 +10,7 @@ from tests.bot.jobs.bench import Bench
     ("author", "words", "reactions", "comments"),
     [
         ("reporter", "rerun", ["eyes", "rocket"], 1),
-        ("triager", "bisect 15 16", ["eyes", "rocket"], 1),
+        ("triager", "bisect 17 19", ["eyes", "rocket"], 1),
         ("stranger", "rerun", [], 0),
         ("stranger", "nonsense", [], 0),
         ("reporter", "bisect", ["confused"], 0),
@@ -28,7 +28,7 @@ def test_permission(github, bench, issue, author, words, reactions, comments):
     ("words", "answer"),
     [
         ("frobnicate", "The commands are"),
-        ("bisect 1.2 16", "no build 1.2"),
+        ("bisect 1.2 17", "no build 1.2"),
         ("rerun --device x", "on offer: none"),
     ],
 )

@@ -13,7 +13,7 @@ from tests.conftest import CASES
 from tests.fakes.github_routes import Answer
 
 LONG_AGO = datetime(2024, 1, 1, tzinfo=UTC)
-FIXED_IN_20 = CASES / "mlir/convert-to-spirv-became-test-pass/issue.json"
+FIXED_IN_20 = CASES / "mlir/odd-width-vector-broke-twice/issue.json"
 
 
 def stored(bench, key=f"{REPO}#1"):

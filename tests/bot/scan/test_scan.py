@@ -18,7 +18,7 @@ from tests.bot.scan.backlog import START, fill
 from tests.conftest import CASES
 from tests.fakes.github_routes import Answer
 
-FIXED_IN_20 = CASES / "mlir/convert-to-spirv-became-test-pass/issue.json"
+FIXED_IN_20 = CASES / "mlir/odd-width-vector-broke-twice/issue.json"
 
 
 def mirrored(github, settings, database, **selection):

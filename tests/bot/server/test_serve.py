@@ -42,7 +42,7 @@ def test_refuses_to_post_without_credentials(triage, monkeypatch):
 
 
 def test_signed_delivery_of_a_real_case_ends_in_its_comment(served):
-    issue = served.github.add_saved_issue(REPO, CASES / "mlir/convert-to-spirv-became-test-pass/issue.json")
+    issue = served.github.add_saved_issue(REPO, CASES / "mlir/odd-width-vector-broke-twice/issue.json")
     before = len(issue.comments)
     assert [served.deliver("opened", issue).status_code for _ in range(2)] == [202, 202]
     served.settle()
