@@ -126,6 +126,7 @@ class _Investigator:
             has_failed=found.reported is not None,
             is_derived=trial.reproducer.derived,
             is_supported=found.is_supported,
+            is_translated_dump=doubts.is_translated_dump(trial, latest),
             stand_in=doubts.stand_in(trial, has_failed=found.reported is not None),
             passes_before_report=doubts.passes_before_report(
                 self.report, self.builds, self.start, found.reported

@@ -54,7 +54,8 @@ def status_words(verdict: Verdict) -> str:
 def qualifications(verdict: Verdict) -> str:
     """What must be read together with the status."""
     problems = [finding.text for finding in verdict.findings if finding.is_problem]
-    but = [f"But {problems[0][0].lower()}{problems[0][1:]}"] if problems else []
+    passes = verdict.status in (Status.FIXED, Status.NOT_REPRODUCED)
+    but = [f"But {text[0].lower()}{text[1:]}" if passes else text for text in problems[:1]]
     return " ".join(filter(None, [verdict.explanation, *but]))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from reproducers.builds.model import Build
+from reproducers.execution.targets import RUNNERS
 from reproducers.model import Command, Kind, Observation, Outcome, Reproducer, Stage, Symptom
 from reproducers.running.trial import Trial
 from rules import signatures
@@ -51,6 +52,12 @@ def with_unquoted_failure(trial: Trial, build: Build, look: Look) -> Trial:
     ):
         return trial
     seen = look(trial, build)
+    is_also_run = trial.stage is not Stage.RUN and trial.reproducer.commands[-1].tool in RUNNERS
+    if symptom and is_also_run and seen.outcome is Outcome.PASS:  # It compiles, so the run is what fails.
+        at_run = replace(symptom, kind=Kind.RUNTIME_ERROR, stage=Stage.RUN)
+        return with_unquoted_failure(
+            replace(trial, reproducer=replace(trial.reproducer, symptom=at_run)), build, look
+        )
     if seen.outcome is not Outcome.OTHER or seen.signature is None:
         return trial
     stage = Stage.RUN if seen.reached is Stage.COMPILE else Stage.COMPILE

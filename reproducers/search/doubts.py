@@ -1,12 +1,13 @@
 """Reasons why a failure that ended need not be the reported bug's fix. Each is empty if it does not apply."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from reproducers.builds.model import Build
 from reproducers.execution import targets
-from reproducers.model import Outcome, Report, Stage
+from reproducers.model import Observation, Outcome, Report, Stage
 from reproducers.running.trial import Trial
 from reproducers.search.evidence import Evidence, Span
 
@@ -50,6 +51,13 @@ def unproven_rewrite(
     is_undone = {rewrite.rule for rewrite in lossy} & {rewrite.rule for rewrite in respelt.rewrites}
     seen = trial.observe_form(builds[failing], form if is_undone else respelt, seconds=seconds)
     return "" if seen.outcome is Outcome.FAIL else min(rewrite.summary for rewrite in lossy)
+
+
+def is_translated_dump(trial: Trial, latest: Observation) -> bool:
+    """Rules make such IR verify, but passes expect more of it than a verifier does."""
+    return bool(latest.rewrites) and bool(
+        re.search(r"\bhal\.(?:executable|interface)\b", trial.reproducer.ir)
+    )
 
 
 def _is_same_gpu(reported: str, device: str) -> bool:

@@ -54,13 +54,10 @@ def _finding(program: Trial, ran: Observation, device: str) -> Finding:
         return Finding("run-fails", text, not (may_be_ours or refuses_inputs))
     if ran.reached is not Stage.RUN:
         return Finding("not-run", f"It was not run on {device}: {ran.detail}.")
-    return Finding("ran", f"It runs on {device}{inputs}{f' ({ran.detail})' if ran.detail else ''}.")
+    return Finding("ran", f"It runs on {device}{inputs}{f': {ran.detail}' if ran.detail else ''}.")
 
 
 def _invalid_spirv(seen: Observation) -> tuple[Finding, ...]:
-    complaint = seen.invalid_spirv
-    return (
-        (Finding("invalid-spirv", f"spirv-val rejects its SPIR-V on {seen.build}: {complaint}", True),)
-        if complaint
-        else ()
-    )
+    """It keeps no issue open: where the module runs and its values are right, this is another bug."""
+    text = f"spirv-val rejects its SPIR-V on {seen.build}: {seen.invalid_spirv}"
+    return (Finding("invalid-spirv", text),) if seen.invalid_spirv else ()

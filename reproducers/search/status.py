@@ -12,6 +12,7 @@ class Facts:
     has_failed: bool  # Some build failed as reported.
     is_derived: bool = False
     is_supported: bool = True
+    is_translated_dump: bool = False  # The IR comes from inside an older compiler.
     stand_in: str = ""  # Says so when the runs were not on the hardware that the report is about.
     passes_before_report: str = ""  # A build that ends the failures and that the reporter had already.
     unproven_rewrite: Callable[[], str] = lambda: ""  # A lossy one that was never seen to fail.
@@ -68,6 +69,11 @@ def _doubt_about_the_end(facts: Facts) -> Ruling | None:
             Reason.OTHER_FAILURE,
             f"Older builds fail like this, but {facts.passes_before_report} passes and predates the report, "
             "so the reporter saw something else.",
+        )
+    if facts.is_translated_dump and facts.latest.outcome is Outcome.OTHER:
+        return _inconclusive(
+            Reason.OTHER_FAILURE,
+            f"{facts.latest.build} fails in another way, perhaps only because the IR is an old dump.",
         )
     if rewrite := facts.unproven_rewrite():
         return _inconclusive(

@@ -104,6 +104,15 @@
       hal.executable.export @f layout(#hal.pipeline.layout<push_constants = 0, sets = [<0, bindings = [<0, storage_buffer>]>]>)
       builtin.module { func.func @f() attributes {translation_info = #iree_codegen.translation_info<SPIRVBaseVectorize workgroup_size = [8, 1, 1]>} { return } } } }
 
+- id: spirv-backend-names
+  since: {iree: 20240227}
+  syntax:
+    '<"vulkan", "vulkan-spirv-fb"': '<"vulkan-spirv", "vulkan-spirv-fb"'
+    '<"metal", "metal-msl-fb"': '<"metal-spirv", "metal-msl-fb"'
+  example:
+    - 'module attributes {a.b = #hal.executable.target<"vulkan", "vulkan-spirv-fb">} {}'
+    - 'module attributes {a.b = #hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb">} {}'
+
 - id: gpu-target-from-spirv
   since: {iree: 20240621}
   when: ["#spirv.target_env"]

@@ -12,6 +12,7 @@ from reproducers.model import (
     Command,
     Expectation,
     Kind,
+    Observation,
     Outcome,
     Reason,
     Report,
@@ -20,6 +21,7 @@ from reproducers.model import (
     Status,
     Symptom,
 )
+from reproducers.search.status import Facts, rule
 from rules.translate import Translator
 
 OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
@@ -147,8 +149,8 @@ def test_a_pipeline_that_ran_on_nothing_is_not_a_pass(verdict):
 def test_a_lossy_rewrite_that_hides_the_bug_bounds_no_range(
     verdict, iree, tmp_path, direction, names, status
 ):
-    rule = f"- {{id: other-log, lossy: {direction}, since: {{iree: 3.14.0}}, names: {{{names}}}, example: [{names.replace(':', ',')}]}}"
-    (tmp_path / "rules.yaml").write_text(rule)
+    entry = f"- {{id: other-log, lossy: {direction}, since: {{iree: 3.14.0}}, names: {{{names}}}, example: [{names.replace(':', ',')}]}}"
+    (tmp_path / "rules.yaml").write_text(entry)
     lab = replace(iree, translator=Translator([tmp_path / "rules.yaml"]))
     symptom = replace(BITCAST, log="iree-lld: error: undefined symbol: log10f")
     result = verdict(
@@ -259,3 +261,19 @@ def test_a_pipe_into_the_jit_runner(verdict, mlir, expected, status):
     )
     assert (result.status, result.reached) == (status, Stage.RUN)
     assert len({seen.outcome for seen in result.timeline}) == 1
+
+
+def test_an_unquoted_error_is_looked_for_in_the_run_when_it_compiles(verdict):
+    result = verdict(
+        SQUARE,
+        [CPU, Command("iree-run-module", ("--input=5xf32=1",))],
+        replace(BITCAST, log=""),
+        on=[MIDDLE, NEW],
+    )
+    assert (result.status, result.kind) == (Status.REPRODUCES, Kind.RUNTIME_ERROR)
+
+
+def test_another_failure_of_a_translated_dump_is_not_a_change():
+    facts = Facts(Observation(NEW, Outcome.OTHER), has_failed=True)
+    assert rule(facts).status is Status.CHANGED
+    assert rule(replace(facts, is_translated_dump=True)).status is Status.INCONCLUSIVE

@@ -29,6 +29,8 @@ STATUS = "runtime/src/iree/hal/buffer.c:9: OUT_OF_RANGE; attempted to access an 
         r"C:\src>mlir-opt.exe a.mlir ^" + "\n  -cse",
         "ASAN_OPTIONS=x=1 timeout 10s $BUILD/bin/mlir-opt a.mlir \\\n  -cse  # boom",
         "mlir-opt a.mlir\n  -cse",
+        "PS C:\\src> mlir-opt.exe a.mlir `\n>> -cse",
+        "$ mlir-opt a.mlir \\\n> -cse",
         "gdb --args mlir-opt -cse a.mlir",
         "cd build && ./bin/mlir-opt <input.mlir> -cse",
         "cat a.mlir | mlir-opt -cse | FileCheck a.mlir",
