@@ -79,9 +79,7 @@ def write_report(case: str, folder: Path) -> Path:
     return path
 
 
-def shrinkray(
-    program: str, issue: Path, build_name: str, sign: str, seconds: float
-) -> tuple[float, bool, int]:
+def shrinkray(program: str, issue: Path, build_name: str, sign: str, seconds: float) -> tuple[float, bool]:
     settings, report = load_settings(), read_report(read_file(issue), None)
     workshop = Workshop(settings, StoredRuns(connect(settings.database_url)))
     with workshop.lab(report.toolchain) as lab:
@@ -101,18 +99,11 @@ def shrinkray(
         start = time.monotonic()
         argv = ["timeout", "--kill-after=5", str(seconds), program, *options, test, source]
         code = subprocess.run(argv, cwd=issue.parent, capture_output=True).returncode
-    ops = len(
-        re.findall(
-            r"\b(?:arith|linalg|math|tensor|affine|func)\.\w+|\breturn\b", source.read_text(errors="replace")
-        )
-    )
-    return time.monotonic() - start, code == 0, ops
+    return time.monotonic() - start, code == 0
 
 
 def main() -> None:
-    print(
-        "| Case | Ops before | Ops after | `triage reduce` | shrinkray | Its ops |\n|---|---|---|---|---|---|"
-    )
+    print("| Case | Ops before | Ops after | `triage reduce` | shrinkray |\n|---|---|---|---|---|")
     for case, sign in SIGNS.items():
         with tempfile.TemporaryDirectory() as folder:
             os.environ["TRIAGE_DATABASE_URL"] = f"sqlite:///{folder}/triage.db"
@@ -126,9 +117,9 @@ def main() -> None:
             before, after, build = re.search(
                 r"from (\d+) ops to (\d+)\.\n// Fails as reported on (\S+):", test
             ).groups()
-            seconds, finished, ops = shrinkray(sys.argv[1], issue, build, sign, PATIENCE * ours)
+            seconds, finished = shrinkray(sys.argv[1], issue, build, sign, PATIENCE * ours)
             theirs = f"{seconds:.1f} s" if finished else f"unfinished after {seconds:.0f} s"
-            print(f"| {Path(case).name} | {before} | {after} | {ours:.1f} s | {theirs} | {ops} |", flush=True)
+            print(f"| {Path(case).name} | {before} | {after} | {ours:.1f} s | {theirs} |", flush=True)
 
 
 if __name__ == "__main__":
