@@ -17,6 +17,8 @@ from reproducers.search.narrow import Between, Narrowed, narrow
 from reproducers.search.patience import Patience
 from reproducers.search.probes import Listener, Probes
 
+SAMPLE_CHARS = 50_000  # Enough of a program to tell its age.
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -177,7 +179,9 @@ class _Investigator:
 
     def _most_like_the_syntax(self) -> int:
         """With no version or date, the newest of the builds that need the fewest rewrites."""
-        counts = [len(self.lab.translate(self.report.candidates[0], b.version).rewrites) for b in self.builds]
+        first = self.report.candidates[0]
+        sample = replace(first, ir=first.ir[:SAMPLE_CHARS])
+        counts = [len(self.lab.translate(sample, build.version).rewrites) for build in self.builds]
         return max(index for index, count in enumerate(counts) if count == min(counts))
 
 

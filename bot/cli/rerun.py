@@ -33,7 +33,6 @@ def rerun(
     from bot.cli import subjects, terminal
     from bot.comment import render
     from bot.config import load_settings
-    from bot.markdown import printable
     from bot.pipeline import Options, Triager
     from db.engine import connect
     from reproducers.model import InputError, Reason
@@ -61,10 +60,10 @@ def rerun(
     if as_json:
         terminal.print_json(verdict, comment, comment_url=url)
         return
+    if comment and not url:  # First, so that the verdict is what stays on the screen.
+        terminal.print_preview(comment)
     terminal.print_verdict(thread, verdict)
     if export:
         print(f"\nWrote {export}; its README says how to run it.")
     if url:
         print(f"\nThe comment is at {url}")
-    elif comment and not is_file:
-        print(f"\nThe comment that --post would leave:\n\n{printable(comment)}")

@@ -54,6 +54,15 @@ def print_json(verdict: Verdict, comment: str | None, **more: object) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(msgspec.to_builtins(verdict) | extras) + b"\n")
 
 
+def print_preview(comment: str) -> None:
+    from rich.console import Console
+
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    console.rule("The comment that --post would leave")
+    console.print(printable(comment), style="dim")
+    console.rule()
+
+
 def print_verdict(thread: Thread, verdict: Verdict) -> None:
     from rich.console import Console
     from rich.table import Column, Table
