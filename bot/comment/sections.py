@@ -39,7 +39,7 @@ def _ranges(verdict: Verdict) -> Iterator[str]:
         yield f"**{label}** between {code(older)} and {code(newer)}{link}"
     decided = [seen for seen in verdict.timeline if seen.outcome in (Outcome.PASS, Outcome.FAIL)]
     if decided and decided[0].outcome is Outcome.FAIL and verdict.introduced is None:
-        yield f"No older build passes: it fails as far back as {code(decided[0].build)}"
+        yield f"No older build that was tried passes: it fails as far back as {code(decided[0].build)}"
 
 
 def _classification(verdict: Verdict) -> Iterator[str]:

@@ -13,6 +13,7 @@ LOG_KEPT = 3000
 SHORTEST_HANG_SECONDS = 4
 _DUMP = re.compile(r"// -----// IR Dump .*(?:\n(?!\S*:? ?(?:error|warning|note): |P[Ll]|Stack dump).*)*")
 _RUNNER_REFUSAL = re.compile(r"FLAGS ERROR|unrecognized command-line flag|no driver '\S+' registered")
+_NO_LIBRARY = re.compile(r"Failed to create MemoryBuffer for: \S*/(lib\w+)")
 _UNKNOWN_OPTION = re.compile(r"Unknown command line argument|does not refer to a registered pass")
 
 
@@ -35,6 +36,8 @@ def of_compiler(
     stage = Stage.RUN if command.tool in JIT_RUNNERS else Stage.COMPILE
     if lacks_tool(run):
         return observed(name, Outcome.SKIP, f"has no {command.tool}", run, None)
+    if library := _NO_LIBRARY.search(run.stderr):
+        return observed(name, Outcome.SKIP, f"has no {library[1]}", run, Stage.COMPILE)
     seen = _judge(name, symptom, run, stage)
     if seen.outcome is Outcome.SKIP or (seen.outcome is Outcome.FAIL and not (seen.signal_only or run.limit)):
         return seen

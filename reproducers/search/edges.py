@@ -104,11 +104,11 @@ def _explore(evidence: Evidence, anchor: int, stride: int) -> None:
 def _walk(evidence: Evidence, stride: int, failing: int, direction: int) -> None:
     """Bisecting the whole side could land in another stretch, so it is crossed in steps."""
     end = evidence.size - 1 if direction > 0 else 0
-    position, step = failing, 1
+    anchor, position, step = failing, failing, 1
     while position != end:
         target = position + direction * min(step, abs(end - position))
-        step = min(2 * step, stride)
-        evidence.hint(range(target + direction * step, end, direction * stride))
+        step = min(abs(target - anchor), stride)
+        evidence.hint(range(target + direction * step, end, direction * step))
         outcome = evidence.outcome(target)
         if outcome is Outcome.PASS:
             bisect(evidence, failing, target)

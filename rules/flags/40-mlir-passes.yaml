@@ -128,3 +128,30 @@
     linalg-named-op-conversion: simplify-depthwise-conv
     test-expand-math: math-expand-ops
   example: [mlir-opt -linalg-named-op-conversion, mlir-opt -simplify-depthwise-conv]
+
+- id: region-simplify-levels
+  since: {mlir: 19, iree: 20240724}
+  for: [mlir-opt, iree-opt, iree-compile]
+  forward: pipelines.respell_pass_options
+  only: forward
+  # Simplifying regions used to include merging blocks.
+  with: {region-simplify=true: region-simplify=aggressive, region-simplify=false: region-simplify=disabled}
+  summary: region-simplify=true or false → aggressive or disabled
+  example:
+    - mlir-opt --pass-pipeline=builtin.module(canonicalize{region-simplify=true})
+    - mlir-opt --pass-pipeline=builtin.module(canonicalize{region-simplify=aggressive})
+
+- id: region-simplify-switch
+  since: {mlir: 19, iree: 20240724}
+  for: [mlir-opt, iree-opt, iree-compile]
+  backward: pipelines.respell_pass_options
+  only: backward
+  with:
+    region-simplify=normal: region-simplify=true
+    region-simplify=aggressive: region-simplify=true
+    region-simplify=disabled: region-simplify=false
+  lossy: backward
+  summary: region-simplify=true or false → a level
+  example:
+    - mlir-opt --canonicalize=region-simplify=true
+    - mlir-opt --canonicalize=region-simplify=normal

@@ -104,3 +104,11 @@ def select_strategy_only(command: Command, code: str) -> Command:
     return map_values(
         command, _OPTION, lambda pipeline: _CONFIGURE_ONLY.sub(r"select-lowering-strategy\1", pipeline)
     )
+
+
+def respell_pass_options(command: Command, code: str, **spellings: str) -> Command:
+    """Each is a whole `name=value` among a pass's options, in a pipeline or after its own flag."""
+    words = re.compile(rf"(?<=[ {{=])(?:{'|'.join(map(re.escape, spellings))})(?![\w-])")
+    return Command(
+        command.tool, tuple(words.sub(lambda word: spellings[word[0]], arg) for arg in command.args)
+    )

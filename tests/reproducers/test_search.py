@@ -58,6 +58,7 @@ def assert_supported(evidence):
         ("an unrelated failure inside", "FFFFoFFFF...", 7, None, (8, 9)),
         ("an unrelated failure at the edge", "oo..ooFFFF..", 7, (3, 6), (9, 10)),
         ("a pass hidden before skips", "ssssss.FFFFFFFF.", 14, (6, 7), (14, 15)),
+        ("a single pass near the report", "FFFFF.FFFFF...", 7, (5, 6), (10, 11)),
         ("too old to run", "sssssFFFF...", 6, None, (8, 9)),
         ("changed", "FFFFFooooo", 1, None, None),
         ("the start is skipped", "..sssFF.....", 3, (1, 5), (6, 7)),
