@@ -1,6 +1,5 @@
 """Runs a compiled module. It needs only the runtime, so it works where there is no compiler."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,14 +7,12 @@ from reproducers.builds.model import Build
 from reproducers.execution import spirv
 from reproducers.execution.devices import Device
 from reproducers.model import Command, Run
+from reproducers.running.failures import NO_DEVICE
 from reproducers.running.runner import Runner
 from reproducers.sandbox.job import Job
 
 MODULE = "module.vmfb"
 PRINTED_ELEMENTS = 1 << 24  # The runner elides all past 1,024 by default.
-_NO_SUCH_DEVICE = re.compile(
-    r"creating device '|resolving (?:dependencies for|device)|unsupported device path"
-)
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Executor:
         for flag in self.device.flags(self.build):
             argv = (command.tool, f"--device={flag}", *command.without("device").args)
             runs.append(self.runner.run(self.build, replace(job, argv=argv), self.device.extra))
-            if not _NO_SUCH_DEVICE.search(runs[-1].stderr):
+            if not NO_DEVICE.search(runs[-1].stderr):
                 return runs[-1]
         return runs[0]
 

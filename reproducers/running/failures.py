@@ -11,6 +11,7 @@ from rules.model import Match
 
 LOG_KEPT = 3000
 SHORTEST_HANG_SECONDS = 4
+NO_DEVICE = re.compile(r"creating device '|resolving (?:dependencies for|device)|unsupported device path")
 _DUMP = re.compile(r"// -----// IR Dump .*(?:\n(?!\S*:? ?(?:error|warning|note): |P[Ll]|Stack dump).*)*")
 _RUNNER_REFUSAL = re.compile(r"FLAGS ERROR|unrecognized command-line flag|no driver '\S+' registered")
 _NO_LIBRARY = re.compile(r"Failed to create MemoryBuffer for: \S*/(lib\w+)")
@@ -59,7 +60,11 @@ def of_runtime(build: str, symptom: Symptom | None, run: Run) -> Observation:
         return observed(
             build, Outcome.SKIP, "this machine lacks the target's CPU features", run, Stage.COMPILE
         )
-    return _rejected(build, run) if _RUNNER_REFUSAL.search(log_of(run)) else seen
+    if _RUNNER_REFUSAL.search(log_of(run)):
+        return _rejected(build, run)
+    if NO_DEVICE.search(run.stderr):  # The program never ran, and the cause may be this machine.
+        return observed(build, Outcome.SKIP, "the device could not be set up", run, Stage.COMPILE)
+    return seen
 
 
 def _judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observation:

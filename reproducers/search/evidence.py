@@ -54,9 +54,11 @@ class Evidence:
             attempts += list(pool.map(partial(self.probe, index), range(len(attempts), runs)))
 
     def seen(self, index: int) -> Observation:
+        """A build passes only if every attempt did: a repeat that was skipped confirms nothing."""
         attempts = self._attempts[index]
         failed = [seen for seen in attempts if seen.outcome is Outcome.FAIL]
-        return replace((failed or attempts)[0], runs=len(attempts), failures=len(failed))
+        undecided = [seen for seen in attempts if seen.outcome is not Outcome.PASS]
+        return replace((failed or undecided or attempts)[0], runs=len(attempts), failures=len(failed))
 
     def tried(self, *outcomes: Outcome) -> list[int]:
         indexes = sorted(index for index, attempts in list(self._attempts.items()) if attempts)

@@ -277,3 +277,12 @@ def test_another_failure_of_a_translated_dump_is_not_a_change():
     facts = Facts(Observation(NEW, Outcome.OTHER), has_failed=True)
     assert rule(facts).status is Status.CHANGED
     assert rule(replace(facts, is_translated_dump=True)).status is Status.INCONCLUSIVE
+
+
+def test_a_device_that_does_not_open_is_a_skip(verdict, iree):
+    device = iree.vulkan_device()
+    absent = replace(device, properties=replace(device.properties, uuid="f" * 32))
+    result = verdict(SQUARE, [VULKAN, ON_VULKAN], WRONG, lab=replace(iree, vulkan_device=lambda: absent))
+    assert {(seen.outcome, seen.detail) for seen in result.timeline} == {
+        (Outcome.SKIP, "the device could not be set up")
+    }

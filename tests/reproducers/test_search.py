@@ -145,3 +145,9 @@ def test_a_flaky_bug_gets_its_true_range_or_none(rate, least_found):
     print(f"rate {rate}: {right} true, {wrong} wrong of 200")
     assert right >= least_found * 200
     assert wrong <= 4
+
+
+def test_a_repeat_that_is_skipped_confirms_no_pass():
+    evidence = Evidence(1, lambda index, attempt: Observation("0", Outcome.SKIP if attempt else Outcome.PASS))
+    assert evidence.outcome(0) is Outcome.PASS
+    assert evidence.outcome(0, passes_needed=6) is Outcome.SKIP
