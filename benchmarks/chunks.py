@@ -19,11 +19,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.config import load_settings
-from bot.workshop import Workshop
+from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
 from reproducers.builds import history
-from reproducers.running.lab import Lab
+from reproducers.evaluate.session import Session
 from reproducers.sandbox.job import Job
 from rules.model import Release
 from rules.tokens import tokenize
@@ -91,28 +91,28 @@ def lost_something(before: str, after: str) -> bool:
 
 
 @contextmanager
-def iree_lab() -> Iterator[Lab]:
+def iree_lab() -> Iterator[Session]:
     settings = load_settings(None)
-    with Workshop(settings, StoredRuns(connect(settings.database_url))).lab("iree") as lab:
-        yield lab
+    with Services(settings, StoredRuns(connect(settings.database_url))).session("iree") as session:
+        yield session
 
 
 def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
     totals: dict[str, Counter[str]] = {"input": Counter(), "mid": Counter()}
-    with iree_lab() as lab:
-        build = history.named(lab.releases, name)
+    with iree_lab() as session:
+        build = history.named(session.releases, name)
 
         def verifies(ir: str) -> bool:
             job = Job(
                 ("iree-opt", "--mlir-disable-threading", "in.mlir", "-o=/dev/null"), {"in.mlir": ir.encode()}
             )
-            return lab.runner.run(build, job).code == 0
+            return session.runner.run(build, job).code == 0
 
         for tag in tags or HELD_OUT_TAGS:
             for level, chunks in levels(git_dir, tag).items():
                 counts: Counter[str] = Counter()
                 for ir in chunks.values():
-                    upgraded = lab.translator.translate(ir, (), Release("iree", name))
+                    upgraded = session.translator.translate(ir, (), Release("iree", name))
                     before, after = verifies(ir), verifies(upgraded.ir)
                     counts.update(
                         chunks=1,

@@ -79,7 +79,7 @@ def read_in_this_process(path: Path) -> tuple[float, int]:
     """CPU seconds, and the bytes by which the process grew at its peak."""
     read_report(Thread("", (Post(HEAD + PROGRAM),)), None)
     before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
-    assert len(read_report(read_file(path), None).candidates[0].ir) > path.stat().st_size * 0.9
+    assert len(read_report(read_file(path), None).readings[0].ir) > path.stat().st_size * 0.9
     return time.process_time() - start, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
 
 

@@ -18,11 +18,11 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from bot.config import load_settings
-from bot.workshop import Workshop
+from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
+from reproducers.evaluate.compiler import Tools, lacks_tool
 from reproducers.model import Command, Stage
-from reproducers.running.tools import Tools, lacks_tool
 from rules.signatures import classify
 
 Git = Callable[..., str]
@@ -87,10 +87,10 @@ def report(older: Tools, newer: Tools, command: Command, ir: str) -> str:
 def main(git_dir: str, out: str) -> None:
     git, settings, listing = partial(run_git, git_dir), load_settings(), []
     Path(out).mkdir(parents=True, exist_ok=True)
-    with Workshop(settings, StoredRuns(connect(settings.database_url))).lab("iree") as lab:
-        for builds in pairwise(build for build in lab.releases if build.name != "3.7.1"):  # Not on main.
-            older, newer = (Tools(lab.runner, lab.toolchain, build, seconds=15) for build in builds)
-            ends = [lab.toolchain.identify(build, lab.runner).commit for build in builds]
+    with Services(settings, StoredRuns(connect(settings.database_url))).session("iree") as session:
+        for builds in pairwise(build for build in session.releases if build.name != "3.7.1"):  # Not on main.
+            older, newer = (Tools(session.runner, session.toolchain, build, seconds=15) for build in builds)
+            ends = [session.toolchain.identify(build, session.runner).commit for build in builds]
             for sha in git("rev-list", "..".join(ends)).split():
                 # One commit in three, to save time.
                 if int(sha[9], 16) % 3:

@@ -17,14 +17,14 @@ import time
 from pathlib import Path
 
 from bot.config import load_settings
-from bot.workshop import Workshop
+from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
 from reproducers.builds import history
+from reproducers.builds.runner import CORES, TOOL_FOLDERS
+from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
-from reproducers.running.runner import CORES, TOOL_FOLDERS
-from reproducers.shell import command_line
 
 CASES = Path(__file__).parent.parent / "tests/cases"
 SIGNS = {
@@ -69,7 +69,7 @@ def bury(ir: str, ops: int = 1000) -> str:
 def write_report(case: str, folder: Path) -> Path:
     saved = json.loads((CASES / case / "issue.json").read_text())
     report = read_report(read_file(CASES / case / "issue.json"), None)
-    reproducer = report.candidates[0]
+    reproducer = report.readings[0]
     blocks = (reproducer.symptom.log, bury(reproducer.ir + "\n"), command_line(reproducer.commands))
     body = (
         "\n".join(f"```\n{block}\n```" for block in blocks) + f"\n### Version information\n\n{report.version}"
@@ -81,13 +81,13 @@ def write_report(case: str, folder: Path) -> Path:
 
 def shrinkray(program: str, issue: Path, build_name: str, sign: str, seconds: float) -> tuple[float, bool]:
     settings, report = load_settings(), read_report(read_file(issue), None)
-    workshop = Workshop(settings, StoredRuns(connect(settings.database_url)))
-    with workshop.lab(report.toolchain) as lab:
-        build = history.named(lab.releases, build_name)
-        form = lab.translate(report.candidates[0], build.version)
+    services = Services(settings, StoredRuns(connect(settings.database_url)))
+    with services.session(report.toolchain) as session:
+        build = history.named(session.releases, build_name)
+        form = session.translate(report.readings[0], build.version)
     source, test = issue.with_name("big.mlir"), issue.with_name("test.sh")
     source.write_text(form.ir)
-    with workshop.packages.use(build.compiler) as folder:
+    with services.packages.use(build.compiler) as folder:
         command = form.commands[0]
         tool = next(path for name in TOOL_FOLDERS if (path := folder / name / command.tool).exists())
         line = shlex.join([str(tool), *command.args, "--mlir-disable-threading", "-o", "/dev/null"])

@@ -21,15 +21,15 @@ from pathlib import Path
 import httpx
 from sqlalchemy import Engine, func, select
 
-from bot.report.week import Week
+from bot.weekly.week import Week
 from db.blobs import pack
 from db.engine import connect
-from db.schema.results import issues, runs, standings, verdicts
+from db.schema.results import issues, runs, status_periods, verdicts
 from db.verdicts import save
 from reproducers import model
 from reproducers.model import Outcome, Reason, Status, Verdict
-from tests.bot.report.samples import BUILDS, history, signature, thread
-from tests.bot.report.serving import served
+from tests.bot.weekly.samples import BUILDS, history, signature, thread
+from tests.bot.weekly.serving import served
 
 ISSUES, RUNS, WEEKS = 10_000, 300_000, 12
 LOG = "input.mlir:3:10: error: failed to legalize operation 'arith.truncf'\n" * 12
@@ -53,7 +53,7 @@ def main() -> None:
         engine = connect(url)
         if not _count(engine, issues):
             _fill(engine)
-        print(", ".join(f"{_count(engine, t):,} {t.name}" for t in (issues, verdicts, standings, runs)))
+        print(", ".join(f"{_count(engine, t):,} {t.name}" for t in (issues, verdicts, status_periods, runs)))
         print("triage report, whole process (target 2,000 ms)")
         for form in ("markdown", "json", "html"):
             command = [Path(sys.executable).with_name("triage"), "report", "--format", form]

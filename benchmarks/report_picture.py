@@ -17,7 +17,7 @@ from db.engine import connect
 from db.schema.results import issues
 from db.verdicts import load
 from reproducers.model import Status
-from tests.bot.report.serving import chromium
+from tests.bot.weekly.serving import chromium
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 WIDTH, HEIGHT = 1280, 1000

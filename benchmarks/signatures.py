@@ -15,7 +15,7 @@ from pathlib import Path
 from bot import duplicates
 from bot.cli import subjects
 from bot.config import load_settings
-from bot.pipeline import Options, Triager
+from bot.triager import Options, Triager
 from db.engine import connect
 from reproducers.extract import read_report
 from reproducers.model import Kind, Outcome, Post, Thread, Verdict
@@ -67,7 +67,7 @@ def agreeing_pairs(thread: Thread, verdict: Verdict) -> tuple[int, int]:
     failing = [seen.signature for seen in verdict.timeline if seen.outcome is Outcome.FAIL and seen.signature]
     if not failing:
         return 0, 0
-    reproducer = read_report(thread, None).candidates[0]
+    reproducer = read_report(thread, None).readings[0]
     ids = Counter(sharpen(signature, reproducer.ir, reproducer.commands).id for signature in failing)
     return sum(comb(count, 2) for count in ids.values()), comb(len(failing), 2)
 

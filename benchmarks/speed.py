@@ -20,10 +20,10 @@ from pathlib import Path
 
 from benchmarks.pip_bisect import RELEASES
 from bot.config import load_settings
+from reproducers.builds.runner import CORES
+from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
-from reproducers.running.runner import CORES
-from reproducers.shell import command_line
 
 ROOT = Path(__file__).parent.parent
 REPORTS = [
@@ -47,7 +47,7 @@ def triage(*args: object, cache: Path, database: Path) -> tuple[float, str]:
 
 
 def baseline(report: Path, verdict: dict, folder: Path) -> float:
-    reproducer = read_report(read_file(report), None).candidates[0]
+    reproducer = read_report(read_file(report), None).readings[0]
     (folder / "repro.mlir").write_text(reproducer.ir)
     test = command_line(reproducer.commands[:1], f"{folder}/repro.mlir", "/dev/null")
     failing = [seen["build"] for seen in verdict["timeline"] if seen["outcome"] == "fail"]

@@ -16,7 +16,7 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from bot.history.clone import Clone
+from bot.commits.clone import Clone
 from reproducers.model import Command, Post, Thread
 from reproducers.suspects.clues import gather, phrases
 from reproducers.suspects.commit import Commit

@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.chunks import iree_lab, read_chunks, sample
 from reproducers.builds import history
 from reproducers.builds.model import Build
-from reproducers.running.lab import Lab
+from reproducers.evaluate.session import Session
 from reproducers.sandbox.job import OUTPUT, Job
 from rules.engine.patterns import Holes, pattern, rewrite
 from rules.engine.text import mask, unmask
@@ -49,15 +49,17 @@ def returning_checked_values(source: str) -> tuple[str, list[str]]:
     return unmask(rewrite(mask(source), "func.func @${name:name}() {$body}", change), source), functions
 
 
-def results(lab: Lab, build: Build, ir: str, functions: list[str]) -> dict[str, list[float]]:
+def results(session: Session, build: Build, ir: str, functions: list[str]) -> dict[str, list[float]]:
     """The numbers that each function prints. One that does not compile or run is left out."""
-    form = lab.translator.translate(ir, [COMPILE], Release("iree", build.version))
+    form = session.translator.translate(ir, [COMPILE], Release("iree", build.version))
     argv = (COMPILE.tool, *form.commands[0].args, "in.mlir", f"-o={OUTPUT}")
-    module = lab.runner.run(build, Job(argv, {"in.mlir": (form.ir if build.name == NEWEST else ir).encode()}))
+    module = session.runner.run(
+        build, Job(argv, {"in.mlir": (form.ir if build.name == NEWEST else ir).encode()})
+    )
     printed = {}
     for function in functions if module.code == 0 else ():
         argv = ("iree-run-module", "--module=in.vmfb", "--device=local-sync", f"--function={function}")
-        run = lab.runner.run(build, Job(argv, {"in.vmfb": module.output}))
+        run = session.runner.run(build, Job(argv, {"in.vmfb": module.output}))
         elements = " ".join(line.partition("=")[2] for line in run.stdout.splitlines())
         if run.code == 0:
             printed[function] = [float(word) for word in re.findall(NUMBER, elements)]
@@ -66,18 +68,19 @@ def results(lab: Lab, build: Build, ir: str, functions: list[str]) -> dict[str, 
 
 def main(git_dir: str, count: str = "30") -> None:
     outcomes: Counter[str] = Counter()
-    with iree_lab() as lab:
-        newest = history.named(lab.releases, NEWEST)
+    with iree_lab() as session:
+        newest = history.named(session.releases, NEWEST)
         for version, tag in TAGS.items():
             changed = {
                 name: ir
                 for name, ir in read_chunks(git_dir, tag, "tests/e2e").items()
-                if "models" not in name and lab.translator.translate(ir, (), Release("iree", NEWEST)).rewrites
+                if "models" not in name
+                and session.translator.translate(ir, (), Release("iree", NEWEST)).rewrites
             }
             for name, source in sample(changed, int(count)).items():
                 ir, functions = returning_checked_values(source)
-                old = results(lab, history.named(lab.releases, version), ir, functions)
-                new = results(lab, newest, ir, list(old)) if old else {}
+                old = results(session, history.named(session.releases, version), ir, functions)
+                new = results(session, newest, ir, list(old)) if old else {}
                 outcomes["programs that ran on their own build"] += bool(old)
                 for function, before in old.items():
                     after = new.get(function)

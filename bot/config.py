@@ -41,6 +41,7 @@ class GitHubSettings(Section, frozen=True):
 class AutomationSettings(Section, frozen=True):
     repos: tuple[str, ...] = ()
     post: bool = False
+    ask: bool = False
     jobs_per_worker: Count = 2
     jobs_per_account_hour: Count = 30
     poll_seconds: Amount = 300
@@ -62,6 +63,11 @@ class BuildSettings(Section, frozen=True):
     wheel_index: str = ""  # Empty means PyPI.
     conda_channel: str = "conda-forge"
     nightly_page: str = "https://iree.dev/pip-release-links.html"
+    trunk_page: str = "https://llvm.github.io/eudsl"
+    assertion_manifest: str = (
+        "https://raw.githubusercontent.com/munich-quantum-software/setup-mlir/main/version-manifest.json"
+    )
+    patched: bool = True
     local: tuple[LocalBuild, ...] = ()
 
 
@@ -98,6 +104,7 @@ class Settings(Section, frozen=True):
     builds: BuildSettings = BuildSettings()
     limits: LimitSettings = LimitSettings()
     report: ReportSettings = ReportSettings()
+    read_from: str = ""  # The file that these came from. It is no setting.
 
     @property
     def rule_paths(self) -> list[Path]:
@@ -119,9 +126,18 @@ def load_settings(path: Path | None = None) -> Settings:
             if os.environ.get(variable):
                 section = values.setdefault(sections[0], {}) if sections else values
                 section[name] = os.environ[variable]
-        return msgspec.convert(values, Settings, strict=False)
+        return msgspec.convert(values | {"read_from": str(path)}, Settings, strict=False)
     except (OSError, yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def private_paths(settings: Settings) -> tuple[Path, ...]:
+    """The bot's own files and its working folder, which the sandbox never shows."""
+    files = [settings.read_from, settings.github.app_key_file, *settings.rule_files]
+    if settings.database_url.startswith("sqlite"):
+        database = settings.database_url.partition(":///")[2]
+        files += [f"{database}{jobs}{suffix}" for jobs in ("", ".jobs") for suffix in ("", "-wal")]
+    return (Path.cwd(), *(Path(file).expanduser() for file in files if file))
 
 
 def _spelt_as_fields(written: object, section: type[Section], prefix: str = "") -> dict[str, Any]:
@@ -129,6 +145,7 @@ def _spelt_as_fields(written: object, section: type[Section], prefix: str = "") 
     if not isinstance(written, Mapping):
         raise msgspec.ValidationError(f"{prefix.rstrip('.') or 'the file'} should hold `name: value` lines")
     types = get_type_hints(section)
+    types.pop("read_from", None)
     values = {}
     for key, value in written.items():
         name = re.sub(r"[- ]", "_", str(key).strip().lower())

@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from github import GithubException
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Settings
-from bot.workshop import TOOLCHAINS, Workshop
+from bot.github.client import connect, token
+from bot.services import Services
 from db import engine
-from reproducers.execution.devices import gpu_nodes, open_device, real_devices
-from reproducers.model import Fault, InputError, Run
+from reproducers.evaluate.execution.devices import gpu_nodes, open_device, real_devices
+from reproducers.model import InfrastructureError, InputError, Run
 from reproducers.sandbox.job import Job
+from rules.toolchains import IREE, TOOLCHAINS
 
 NEEDED_GB = 6  # The builds of one bisection, with lavapipe.
 
@@ -38,8 +41,8 @@ class _NoRuns:
 
 
 def examine(settings: Settings) -> Iterator[Result]:
-    workshop = Workshop(settings, _NoRuns())
-    checks: dict[str, Callable[[Workshop], str]] = {
+    services = Services(settings, _NoRuns())
+    checks: dict[str, Callable[[Services], str]] = {
         "disk": _disk,
         "database": _database,
         "sandbox": _sandbox,
@@ -53,44 +56,48 @@ def examine(settings: Settings) -> Iterator[Result]:
     }
     for name, check in checks.items():
         try:
-            yield Result(name, "ok", check(workshop))
+            yield Result(name, "ok", check(services))
         except _Absent as absent:
             yield Result(name, "absent", str(absent))
-        except (Fault, InputError, OSError) as error:
+        except (InfrastructureError, InputError, OSError) as error:
             yield Result(name, "FAILED", str(error))
 
 
-def _disk(workshop: Workshop) -> str:
-    folder = workshop.packages.folder
+def _disk(services: Services) -> str:
+    folder = services.packages.folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Fault(f"{error}. Set TRIAGE_CACHE_DIR to a folder that you can write to.") from None
+        raise InfrastructureError(
+            f"{error}. Set TRIAGE_CACHE_DIR to a folder that you can write to."
+        ) from None
     free = shutil.disk_usage(folder).free >> 30
-    if free + (sum(entry.size for entry in workshop.packages.entries()) >> 30) < NEEDED_GB:
-        raise Fault(f"Only {free} GB are free in {folder}. Free {NEEDED_GB} GB, or set TRIAGE_CACHE_DIR.")
+    if free + (sum(entry.size for entry in services.packages.entries()) >> 30) < NEEDED_GB:
+        raise InfrastructureError(
+            f"Only {free} GB are free in {folder}. Free {NEEDED_GB} GB, or set TRIAGE_CACHE_DIR."
+        )
     return f"{free} GB free in {folder}"
 
 
-def _database(workshop: Workshop) -> str:
+def _database(services: Services) -> str:
     try:
-        return str(engine.connect(workshop.settings.database_url).url)  # Printed without its password.
+        return str(engine.connect(services.settings.database_url).url)  # Printed without its password.
     except DBAPIError as error:
-        raise Fault(f"{error.orig}. Check TRIAGE_DATABASE_URL.") from None
+        raise InfrastructureError(f"{error.orig}. Check TRIAGE_DATABASE_URL.") from None
 
 
-def _sandbox(workshop: Workshop) -> str:
-    workshop.runner.run(None, Job(("true",)))
-    return str(workshop.support.bubblewrap())
+def _sandbox(services: Services) -> str:
+    services.runner.run(None, Job(("sh", "-c", ":")))
+    return str(services.support.bubblewrap())
 
 
-def _vulkan(workshop: Workshop) -> str:
-    device = open_device(workshop.settings.device, workshop.runner, workshop.support.vulkan)
+def _vulkan(services: Services) -> str:
+    device = open_device(services.settings.device, services.runner, services.support.vulkan)
     return f"{device.properties.name}, subgroups of {device.properties.subgroup_size}"
 
 
-def _gpus(workshop: Workshop) -> str:
-    runner, vulkan = workshop.runner, workshop.support.vulkan
+def _gpus(services: Services) -> str:
+    runner, vulkan = services.runner, services.support.vulkan
     found = [
         f"{device.name} ({node})" for node in gpu_nodes() for device in real_devices(node, runner, vulkan)
     ]
@@ -99,48 +106,46 @@ def _gpus(workshop: Workshop) -> str:
     return ", ".join(found)
 
 
-def _builds(toolchain: str, workshop: Workshop) -> str:
-    with workshop.lab(toolchain, fresh=True) as lab:
-        releases = lab.toolchain.main_line(list(lab.releases))
+def _builds(toolchain: str, services: Services) -> str:
+    with services.session(toolchain, fresh=True) as session:
+        releases = session.source.main_line(session.source.releases)
     if not releases:
-        raise Fault("None is listed for this platform. Register one under `builds.local`.")
+        raise InfrastructureError("None is listed for this platform. Register one under `builds.local`.")
     return f"{len(releases)} releases, {releases[0].name} to {releases[-1].name}"
 
 
-def _bindings(workshop: Workshop) -> str:
-    with workshop.lab("iree") as lab:
-        if lab.with_bindings("function_types", b"module {}").code:
-            raise Fault(
-                f"IREE {lab.bindings().name} has no bindings for this Python. Use a version that it supports."
+def _bindings(services: Services) -> str:
+    with services.session(IREE.name) as session:
+        if session.with_bindings("function_types", b"module {}").code:
+            raise InfrastructureError(
+                f"IREE {session.bindings().name} has no bindings for this Python. Use a version that it supports."
             )
-        return f"from IREE {lab.bindings().name}"
+        return f"from IREE {session.bindings().name}"
 
 
-def _git(workshop: Workshop) -> str:
+def _git(services: Services) -> str:
     if program := shutil.which("git"):
         return program
     raise _Absent("Install git: without it, suspects are ranked from GitHub's API alone.")
 
 
-def _github(workshop: Workshop) -> str:
-    from github import GithubException
-
-    from bot.github.client import connect, token
-
-    settings = workshop.settings
+def _github(services: Services) -> str:
+    settings = services.settings
     try:
         if settings.github.app_id:
             return f"signed in as the App {connect(settings).get_app().slug}"
         if token():
             return f"the token has {connect(settings).rate_limiting[0]} requests left"
     except GithubException as error:
-        raise Fault(f"GitHub answers {error.status}. Renew GITHUB_TOKEN or the App's key.") from None
+        raise InfrastructureError(
+            f"GitHub answers {error.status}. Renew GITHUB_TOKEN or the App's key."
+        ) from None
     raise _Absent(
         "Set GITHUB_TOKEN to post comments, use CI packages and read more than 60 requests an hour."
     )
 
 
-def _secret(workshop: Workshop) -> str:
+def _secret(services: Services) -> str:
     if not os.environ.get("TRIAGE_WEBHOOK_SECRET"):
         raise _Absent("Set TRIAGE_WEBHOOK_SECRET for `triage serve`.")
     return "set"

@@ -3,14 +3,14 @@
 import os
 import time
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+import requests
+import urllib3
 
 from bot.config import Settings
 from reproducers.extract.limits import DOWNLOAD_BYTES, MB
-from reproducers.model import Fault, LinkError
-
-if TYPE_CHECKING:
-    import httpx
+from reproducers.model import InfrastructureError, LinkError
 
 GISTS = "https://api.github.com/gists/"
 MAX_REDIRECTS = 5
@@ -26,61 +26,72 @@ class LinkFetcher:
         self._gists = f"{settings.github.api_url.rstrip('/')}/gists/"
 
     def __call__(self, url: str) -> bytes:
-        import httpx
-
         try:
-            with httpx.Client(timeout=SILENCE_SECONDS) as client:
-                if url.startswith(GISTS) and url.removeprefix(GISTS).replace("/", "").isalnum():
-                    return self._gist(client, self._gists + url.removeprefix(GISTS))
-                return self._follow(client, self._allowed(httpx.URL(url)), {})
-        except (httpx.InvalidURL, UnicodeError):
+            if url.startswith(GISTS) and url.removeprefix(GISTS).replace("/", "").isalnum():
+                return self._gist(self._gists + url.removeprefix(GISTS))
+            return self._follow(self._allowed(url), {})
+        except ValueError:
             raise LinkError("not a valid address") from None
-        except httpx.HTTPError as error:
-            raise Fault(f"could not download {url}: {error}") from None
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise InfrastructureError(f"could not download {url}: {error}") from None
 
-    def _gist(self, client: "httpx.Client", url: str) -> bytes:
-        import httpx
-
+    def _gist(self, url: str) -> bytes:
         if token := os.environ.get("GITHUB_TOKEN"):
             try:
-                return self._follow(client, httpx.URL(url), {"Authorization": f"Bearer {token}"})
+                return self._follow(url, {"Authorization": f"Bearer {token}"})
             except LinkError:
                 pass  # The tokens of Apps and Actions may not read gists, which anyone else may.
-        return self._follow(client, httpx.URL(url), {})
+        return self._follow(url, {})
 
-    def _allowed(self, url: "httpx.URL") -> "httpx.URL":
-        host = url.netloc.decode().lower()
-        if url.scheme != "https":
+    def _allowed(self, url: str) -> str:
+        """Checked with the parser that will connect, since parsers disagree on odd addresses."""
+        parts = urllib3.util.parse_url(url)
+        host = (parts.netloc or "").lower()
+        if parts.scheme != "https":
             raise LinkError("refused: only HTTPS links are followed")
-        if url.userinfo or not any(fnmatchcase(host, pattern) for pattern in self._hosts):
+        if parts.auth is not None or not any(fnmatchcase(host, pattern) for pattern in self._hosts):
             raise LinkError(f"refused: {host} is not in `link_hosts`")
-        return url
+        return parts.url
 
-    def _follow(self, client: "httpx.Client", url: "httpx.URL", headers: dict[str, str]) -> bytes:
+    def _follow(self, url: str, headers: dict[str, str]) -> bytes:
         for _ in range(MAX_REDIRECTS + 1):
             # Compression in transit is declined, since it would be undone before the size is known.
-            with client.stream("GET", url, headers={**headers, "Accept-Encoding": "identity"}) as response:
-                if not response.has_redirect_location:
+            sent = {**headers, "Accept-Encoding": "identity"}
+            with _Session() as session:
+                response = session.get(
+                    url, headers=sent, stream=True, timeout=SILENCE_SECONDS, auth=_no_netrc
+                )
+                if not response.is_redirect:
                     return _content(response)
-                url, headers = self._allowed(url.join(response.headers["Location"])), {}
+                url, headers = self._allowed(urljoin(url, response.headers["Location"])), {}
         raise LinkError(f"more than {MAX_REDIRECTS} redirects")
 
 
-def _content(response: "httpx.Response") -> bytes:
-    status = f"{response.status_code} {response.reason_phrase}"
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Leaves redirects to the caller. requests would read each one's whole body first."""
+
+
+def _no_netrc(request: requests.PreparedRequest) -> requests.PreparedRequest:
+    """A stranger's link must not be sent the passwords in the user's `.netrc`."""
+    return request
+
+
+def _content(response: requests.Response) -> bytes:
+    status, host = f"{response.status_code} {response.reason}", urllib3.util.parse_url(response.url).host
     is_limited = response.status_code == 429 or response.headers.get("x-ratelimit-remaining") == "0"
-    if response.is_server_error or (is_limited and response.is_error):
-        raise Fault(f"{response.url.host} answered {status}")
-    if not response.is_success:
+    if response.status_code >= 500 or (is_limited and not response.ok):
+        raise InfrastructureError(f"{host} answered {status}")
+    if response.status_code >= 300:
         raise LinkError(f"the server answered {status}")
     too_large = LinkError(f"larger than {DOWNLOAD_BYTES // MB} MB")
     if int(response.headers.get("Content-Length", 0)) > DOWNLOAD_BYTES:
         raise too_large
     content, deadline = bytearray(), time.monotonic() + TOTAL_SECONDS
-    for part in response.iter_raw():
+    while part := response.raw.read1(MB):
         content += part
         if len(content) > DOWNLOAD_BYTES:
             raise too_large
         if time.monotonic() > deadline:
-            raise Fault(f"{response.url.host} took more than {TOTAL_SECONDS} s")
+            raise InfrastructureError(f"{host} took more than {TOTAL_SECONDS} s")
     return bytes(content)

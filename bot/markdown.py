@@ -2,6 +2,8 @@
 
 import re
 
+from reproducers.model import IssueRef
+
 _BACKTICKS = re.compile(r"`+")
 _CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]")
@@ -44,10 +46,12 @@ def fence(untrusted: str, language: str = "text", limit: int = 4000) -> str:
 
 def issue_link(key: str) -> str:
     """A link to `owner/repo#N` that leaves no backlink on the issue; other keys are file paths."""
-    match = re.fullmatch(r"([\w.-]+/[\w.-]+)#(\d+)", key)
-    if not match:
-        return cell(key)
-    return f"[{code(key)}](https://redirect.github.com/{match[1]}/issues/{match[2]})"
+    issue = IssueRef.parse(key)
+    return (
+        f"[{code(key)}](https://redirect.github.com/{issue.repo}/issues/{issue.number})"
+        if issue
+        else cell(key)
+    )
 
 
 def _one_line(untrusted: str, limit: int) -> str:

@@ -9,11 +9,13 @@ from sqlalchemy import ColumnElement, Connection, and_, case, func, select
 
 from db.blobs import unpack
 from db.history import NEWEST_FIRST, Case
-from db.schema.results import issues, standings, verdicts
+from db.schema.results import issues, status_periods, verdicts
 from db.scope import Scope
 from reproducers.model import Status, Verdict
 
-_CURRENT = issues.join(standings, (standings.c.issue_id == issues.c.id) & standings.c.until.is_(None))
+_CURRENT = issues.join(
+    status_periods, (status_periods.c.issue_id == issues.c.id) & status_periods.c.until.is_(None)
+)
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,9 @@ class Filter:
 
     def condition(self) -> ColumnElement[bool]:
         wanted = {"status": self.status, "category": self.category, "signature_id": self.signature_id}
-        conditions = [standings.c[name] == value for name, value in wanted.items() if value]
+        conditions = [status_periods.c[name] == value for name, value in wanted.items() if value]
         if self.is_open is not None:
-            conditions.append(standings.c.is_open == self.is_open)
+            conditions.append(status_periods.c.is_open == self.is_open)
         if self.text:
             conditions.append((issues.c.key + " " + issues.c.title).icontains(self.text, autoescape=True))
         return and_(self.scope.condition(), *conditions)
@@ -69,14 +71,14 @@ def list_signatures(
     connection: Connection, wanted: Filter, start: int, count: int
 ) -> tuple[int, list[SignatureCount]]:
     """How many there are among the matching issues, and some of them, with the most failing first."""
-    words = (func.min(standings.c[name]) for name in ("signature_title", "category", "component"))
-    failing = func.count(case((standings.c.status == Status.REPRODUCES, 1)))
+    words = (func.min(status_periods.c[name]) for name in ("signature_title", "category", "component"))
+    failing = func.count(case((status_periods.c.status == Status.REPRODUCES, 1)))
     rows = connection.execute(
-        select(standings.c.signature_id, *words, func.count(), failing, func.count().over())
+        select(status_periods.c.signature_id, *words, func.count(), failing, func.count().over())
         .select_from(_CURRENT)
-        .where(wanted.condition(), standings.c.signature_id != "")
-        .group_by(standings.c.signature_id)
-        .order_by(failing.desc(), func.count().desc(), standings.c.signature_id)
+        .where(wanted.condition(), status_periods.c.signature_id != "")
+        .group_by(status_periods.c.signature_id)
+        .order_by(failing.desc(), func.count().desc(), status_periods.c.signature_id)
         .offset(start)
         .limit(count)
     ).all()
@@ -89,7 +91,7 @@ def repos(connection: Connection, scope: Scope) -> list[str]:
 
 
 def categories(connection: Connection, scope: Scope) -> list[str]:
-    query = select(standings.c.category).select_from(_CURRENT).where(scope.condition()).distinct()
+    query = select(status_periods.c.category).select_from(_CURRENT).where(scope.condition()).distinct()
     return sorted(filter(None, connection.scalars(query)))
 
 
@@ -105,6 +107,6 @@ def visible(connection: Connection, scope: Scope, keys: Collection[str]) -> set[
 
 def status_changes(connection: Connection, key: str) -> list[tuple[datetime, str]]:
     """Oldest first."""
-    query = select(standings.c.since, standings.c.status).join_from(standings, issues)
-    rows = connection.execute(query.where(issues.c.key == key).order_by(standings.c.id)).all()
+    query = select(status_periods.c.since, status_periods.c.status).join_from(status_periods, issues)
+    rows = connection.execute(query.where(issues.c.key == key).order_by(status_periods.c.id)).all()
     return [(at, status) for n, (at, status) in enumerate(rows) if not n or status != rows[n - 1].status]

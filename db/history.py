@@ -8,14 +8,15 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from db.blobs import unpack
-from db.schema.results import issues, standings, verdicts
+from db.schema.results import issues, status_periods, verdicts
 from db.scope import Scope
-from reproducers.model import Verdict
+from db.status_periods import summarize
+from reproducers.model import Thread, Verdict
 
 NEWEST_FIRST = (issues.c.created_at.desc().nulls_first(), issues.c.id.desc())
 
 
-class Standing(NamedTuple):
+class StatusPeriod(NamedTuple):
     issue_id: int
     key: str
     is_pull_request: bool
@@ -30,6 +31,8 @@ class Standing(NamedTuple):
     unknown_syntax: str
     gaps: str
     duplicates: str
+    has_problem: bool
+    asks: str
 
 
 class Case(NamedTuple):
@@ -41,32 +44,48 @@ class Case(NamedTuple):
     verdict: Verdict
 
 
-def standings_across(
+def period_of(thread: Thread, verdict: Verdict) -> StatusPeriod:
+    """The facts of a verdict that need not be stored."""
+    own = {
+        "issue_id": 0,
+        "key": thread.key,
+        "is_pull_request": thread.is_pull_request,
+        "is_open": thread.is_open,
+    }
+    facts = summarize(verdict) | own
+    return StatusPeriod._make(facts[name] for name in StatusPeriod._fields)
+
+
+def periods_across(
     connection: Connection, scope: Scope, start: datetime, end: datetime
-) -> tuple[dict[int, Standing], dict[int, Standing]]:
-    """The standings at `start` and at `end`, by issue, with the issues filed last first."""
-    columns = ((standings if name in standings.c else issues).c[name] for name in Standing._fields)
+) -> tuple[dict[int, StatusPeriod], dict[int, StatusPeriod]]:
+    """The periods that held at `start` and at `end`, by issue, with the issues filed last first."""
+    columns = (
+        (status_periods if name in status_periods.c else issues).c[name] for name in StatusPeriod._fields
+    )
     query = (
         select(_holds_at(start), _holds_at(end), *columns)
-        .join_from(standings, issues)
+        .join_from(status_periods, issues)
         .where(scope.condition(), _holds_at(start) | _holds_at(end))
         .order_by(*NEWEST_FIRST)
     )
     before, after = {}, {}
     for held_before, held_after, *facts in connection.execute(query).all():
-        standing = Standing._make(facts)
+        period = StatusPeriod._make(facts)
         if held_before:
-            before[standing.issue_id] = standing
+            before[period.issue_id] = period
         if held_after:
-            after[standing.issue_id] = standing
+            after[period.issue_id] = period
     return before, after
 
 
 def status_counts(connection: Connection, scope: Scope, moments: Sequence[datetime]) -> list[Counter[str]]:
     """How many issues had each status at each of the moments."""
     counts = (func.count(case((_holds_at(moment), 1))) for moment in moments)
-    query = select(standings.c.status, *counts).join_from(standings, issues).where(scope.condition())
-    rows = connection.execute(query.group_by(standings.c.status)).all()
+    query = (
+        select(status_periods.c.status, *counts).join_from(status_periods, issues).where(scope.condition())
+    )
+    rows = connection.execute(query.group_by(status_periods.c.status)).all()
     return [Counter({row[0]: row[column + 1] for row in rows}) for column in range(len(moments))]
 
 
@@ -90,4 +109,6 @@ def cases_at(connection: Connection, ids: Collection[int], moment: datetime) -> 
 
 def _holds_at(moment: datetime) -> ColumnElement[bool]:
     """Just before it, so that Monday at midnight belongs to the new week."""
-    return (standings.c.since < moment) & (standings.c.until.is_(None) | (standings.c.until >= moment))
+    return (status_periods.c.since < moment) & (
+        status_periods.c.until.is_(None) | (status_periods.c.until >= moment)
+    )

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine, func, select
 from db.blobs import pack, unpack
 from db.engine import upsert
 from db.schema.automation import checks, repository_names
-from db.schema.results import issues, threads, verdicts
+from db.schema.results import issues, threads, verdicts, what_ifs
 from reproducers.model import Thread
 
 
@@ -54,6 +54,7 @@ def hide(engine: Engine, name: str) -> None:
 
 def forget_issue(engine: Engine, key: str) -> None:
     with engine.begin() as connection:
+        connection.execute(what_ifs.delete().where(what_ifs.c.key == key))
         if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
             _delete(connection, issue_id)
 

@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, Engine, exists, select
 
-from db import standings
+from db import status_periods
 from db.blobs import pack, unpack
 from db.engine import upsert
 from db.schema.results import issues, threads, verdicts
 from reproducers.model import Thread, Verdict
+from rules.toolchains import TOOLCHAINS
 
-PUBLIC_REPOS = ("iree-org/iree", "openxla/iree", "google/iree", "llvm/llvm-project")
+PUBLIC_REPOS = {repo for toolchain in TOOLCHAINS.values() for repo in toolchain.repos}
 
 
 def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None = None) -> None:
@@ -41,7 +42,9 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
             .values(issue_id=issue_id, thread=thread_blob)
             .on_conflict_do_update(index_elements=["issue_id"], set_={"thread": thread_blob})
         )
-        standings.record(connection, issue_id, now, is_open=thread.is_open, **standings.summarize(verdict))
+        status_periods.record(
+            connection, issue_id, now, is_open=thread.is_open, **status_periods.summarize(verdict)
+        )
         if connection.scalar(select(verdicts.c.verdict).where(verdicts.c.id == verdict_id)) == verdict_blob:
             return
         row = {
@@ -72,12 +75,21 @@ def load(engine: Engine, key: str) -> tuple[Thread, Verdict] | None:
     return thread, unpack(row.verdict, Verdict)
 
 
+def is_from_github(engine: Engine, key: str) -> bool:
+    """Whether an issue's standing verdict was made from the issue itself, and not from a saved file."""
+    with engine.connect() as connection:
+        blob = connection.scalar(
+            select(threads.c.thread).join_from(issues, threads).where(issues.c.key == key)
+        )
+    return blob is not None and not unpack(blob, Thread).path
+
+
 def set_open(engine: Engine, key: str, is_open: bool, now: datetime | None = None) -> None:
     """Notes that an issue was closed or reopened, without a new verdict."""
     update = issues.update().where(issues.c.key == key).values(is_open=is_open).returning(issues.c.id)
     with engine.begin() as connection:
         if issue_id := connection.scalar(update):
-            standings.record(connection, issue_id, now or datetime.now(UTC), is_open=is_open)
+            status_periods.record(connection, issue_id, now or datetime.now(UTC), is_open=is_open)
 
 
 def make_private(engine: Engine, repo: str) -> None:

@@ -32,12 +32,27 @@ class Release:
 
 
 def version_key(version: str) -> tuple[int, ...]:
-    """Sort key. IREE's dated versions come before 2.9.0, and 3.2.0rc20250101 before 3.2.0."""
-    base, _, candidate = version.partition("rc")
+    """Sort key. IREE's dated versions come before 2.9.0, and 3.2.0rc20250101 and 3.2.0.dev0 before 3.2.0.
+
+    What follows a `+` names a flavour or a commit, and does not count.
+    """
+    if version.startswith("trunk-"):  # As in `trunk-20270101+0123abcde`: after every release, by its day.
+        return (True, 1999, *version_key(version.removeprefix("trunk-"))[1:2])
+    base, *early = re.split(r"rc|dev|git", version.partition("+")[0], maxsplit=1)
     numbers = [int(number) for number in re.findall(r"\d+", base)]
     major, minor, patch = [*numbers, 0, 0, 0][:3]
-    candidate_numbers = [int(number) for number in re.findall(r"\d+", candidate)]
-    return (major < 2000, major, minor, patch, not candidate, *candidate_numbers)
+    return (major < 2000, major, minor, patch, not early, *map(int, re.findall(r"\d+", "".join(early))))
+
+
+def split_option(arg: str) -> tuple[str, str, str]:
+    """The dashes, the name, and the value with its `=`."""
+    name = arg.lstrip("-").partition("=")[0]
+    dashes = arg[: len(arg) - len(arg.lstrip("-"))]
+    return dashes, name, arg[len(dashes) + len(name) :]
+
+
+def option_name(arg: str) -> str:
+    return split_option(arg)[1]
 
 
 @dataclass(frozen=True)
@@ -53,7 +68,7 @@ class Command:
         return [value for name, _, value in pairs if name == option]
 
     def without(self, *options: str) -> "Command":
-        kept = (arg for arg in self.args if arg.lstrip("-").partition("=")[0] not in options)
+        kept = (arg for arg in self.args if option_name(arg) not in options)
         return Command(self.tool, tuple(kept))
 
     def plus(self, *args: str) -> "Command":

@@ -12,12 +12,12 @@ from rules.engine.steps import Step, make_step
 from rules.engine.text import Edit, mask, splice, unmask
 from rules.model import Command, Release, Rewrite, RuleError, Translation
 from rules.tokens import check_nesting
+from rules.toolchains import TOOLCHAINS, ToolRole
 
 RULE_FOLDERS = (Path(__file__).parent / "syntax", Path(__file__).parent / "flags")
 
 _SPLIT_MARKER = re.compile(r"^// -----|\Z", re.MULTILINE)
 _EMBEDDED_PIPELINE = re.compile(r'mlir_reproducer\s*:\s*\{[^{}"]{0,200}?pipeline\s*:\s*"([^"\n]*)"')
-_OPT_TOOLS = {"iree": "iree-opt", "mlir": "mlir-opt"}
 
 
 def bundled_rules() -> list[Rule]:
@@ -53,7 +53,8 @@ class Translator:
         steps = [self._step(rule, direction) for rule, direction in plan(self._rules, release)]
         run = _Run(steps)
         result = splice(ir, run.chunks(ir))
-        result = splice(result, run.embedded_pipelines(result, _OPT_TOOLS.get(release.toolchain, "")))
+        optimizer = TOOLCHAINS[release.toolchain].tool(ToolRole.OPTIMIZER)
+        result = splice(result, run.embedded_pipelines(result, optimizer))
         translated = tuple(run.command(command) for command in commands)
         return Translation(result, translated, tuple(run.rewrites))
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from bot.config import Settings
-from bot.workshop import Workshop
+from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
 from reproducers.builds import history
@@ -37,21 +37,21 @@ def private_environment(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def workshop(tmp_path_factory):
+def services(tmp_path_factory):
     engine = connect(f"sqlite:///{tmp_path_factory.mktemp('runs')}/triage.db")
-    return Workshop(Settings(cache_dir=CACHE_DIR), StoredRuns(engine))
+    return Services(Settings(cache_dir=CACHE_DIR), StoredRuns(engine))
 
 
 @pytest.fixture(scope="session")
-def iree(workshop):
-    with workshop.lab("iree") as lab:
-        yield lab
+def iree(services):
+    with services.session("iree") as session:
+        yield session
 
 
 @pytest.fixture(scope="session")
-def mlir(workshop):
-    with workshop.lab("mlir") as lab:
-        yield lab
+def mlir(services):
+    with services.session("mlir") as session:
+        yield session
 
 
 @pytest.fixture(scope="session")

@@ -53,7 +53,7 @@ def main() -> None:
     gc.set_threshold(50_000)  # At the default, collecting takes a sixth of the time spent importing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread per core.
 
-    from reproducers.model import Fault, InputError
+    from reproducers.model import InfrastructureError, InputError
     from rules.model import RuleError
 
     try:
@@ -65,7 +65,7 @@ def main() -> None:
         _stop_at_once()
     except (InputError, RuleError) as error:
         _fail(str(error), 2)
-    except (Fault, OSError) as error:
+    except (InfrastructureError, OSError) as error:
         _fail(str(error), 1)
     except Exception as error:
         from sqlalchemy.exc import DBAPIError

@@ -27,16 +27,15 @@ def reduce(
     from bot.cli import subjects, terminal
     from bot.config import load_settings
     from bot.markdown import printable
-    from bot.pipeline import Options, Triager
+    from bot.triager import Options, Triager
     from db.engine import connect
 
     settings = load_settings(config)
     subject = subjects.locate("reduce", reference, repo, settings)
     thread = subjects.read(subject, settings)
-    triager = Triager(settings, connect(settings.database_url))
     with terminal.progress() as listener:
         wanted = Options(
             latest, device=device, online=online or not isinstance(subject, Path), listener=listener
         )
-        test = triager.reduce(thread, wanted, seconds)
+        test = Triager(settings, connect(settings.database_url), wanted).reduce(thread, wanted, seconds)
     print(printable(test), end="")

@@ -11,7 +11,7 @@ import click
 from bot.cli import options
 
 if TYPE_CHECKING:
-    from bot.report.model import WeeklyReport
+    from bot.weekly.model import WeeklyReport
 
 
 class Format(StrEnum):
@@ -51,10 +51,10 @@ def report(
 ) -> None:
     """Report on a week (UTC): what to act on, what still fails, and how the bot is doing."""
     from bot.config import load_settings
-    from bot.report.build import build
-    from bot.report.markdown import to_markdown
-    from bot.report.model import WeeklyReport
-    from bot.report.week import Week
+    from bot.weekly.build import build
+    from bot.weekly.markdown import to_markdown
+    from bot.weekly.model import WeeklyReport
+    from bot.weekly.week import Week
     from db import reports
     from db.blobs import unpack
     from db.engine import connect
@@ -74,7 +74,7 @@ def report(
 
     publication: reports.Publication | None
     if post:
-        from bot.report.publish import publish
+        from bot.weekly.publish import publish
 
         publication = publish(settings, engine, wanted, now)
     else:
@@ -111,6 +111,6 @@ def _json(built: "WeeklyReport") -> bytes:
 
 
 def _html(built: "WeeklyReport") -> bytes:
-    from bot.report.html import to_html
+    from bot.weekly.html import to_html
 
     return to_html(built).encode()

@@ -33,7 +33,7 @@ def rerun(
     from bot.cli import subjects, terminal
     from bot.comment import render
     from bot.config import load_settings
-    from bot.pipeline import Options, Triager
+    from bot.triager import Options, Triager
     from db.engine import connect
     from reproducers.model import InputError, Reason
 
@@ -44,9 +44,9 @@ def rerun(
         raise InputError("--post needs an issue or pull request on GitHub, not a file.")
     thread = subjects.read(subject, settings)
     engine = connect(settings.database_url)
-    triager = Triager(settings, engine)
     with terminal.progress() as listener:
-        wanted = Options(latest, sweep, device, online or not is_file, listener=listener)
+        wanted = Options(latest, sweep, device, online or not is_file, will_post=post, listener=listener)
+        triager = Triager(settings, engine, wanted)
         verdict = triager.triage(thread, wanted)
         if export:
             triager.export(thread, wanted, export)

@@ -48,15 +48,14 @@ def scan(
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    from bot.checker import Checker
     from bot.config import load_settings
     from bot.markdown import printable
-    from bot.pipeline import Options
     from bot.scan import table
     from bot.scan.folder import threads_in
     from bot.scan.run import Scan
+    from bot.triager import Options, Triager
     from db.engine import connect
-    from reproducers.model import Fault, InputError
+    from reproducers.model import REPO_NAME, InfrastructureError, InputError
 
     settings = load_settings(config)
     is_folder = bool(backlog) and Path(backlog).is_dir()
@@ -69,7 +68,11 @@ def scan(
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bot.scan").setLevel(logging.INFO)
     engine = connect(settings.database_url)
-    run = Scan(Checker(settings, engine, Options(latest, online=online or not is_folder)), again, post)
+    run = Scan(
+        Triager(settings, engine, Options(latest, online=online or not is_folder, will_post=post)),
+        again,
+        post,
+    )
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.completed:,} issues"), TimeElapsedColumn()
     with table.Spool() as results:
@@ -84,7 +87,6 @@ def scan(
             if is_folder:
                 threads = threads_in(Path(backlog), selection)
             else:
-                from bot.github.api import REPO_NAME
                 from bot.github.client import require_credentials
                 from bot.scan.mirror import Mirror, patiently
 
@@ -104,4 +106,6 @@ def scan(
         else:
             table.print_table(results)
         if faults := results.counts[Group.FAULT]:
-            raise Fault(f"{faults:,} of the issues met a fault. Scanning again retries only those.")
+            raise InfrastructureError(
+                f"{faults:,} of the issues met a fault. Scanning again retries only those."
+            )

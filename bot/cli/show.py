@@ -18,16 +18,16 @@ def show(reference: str, repo: str, as_json: bool, log: str, config: Path | None
     from bot.comment import render
     from bot.config import load_settings
     from bot.markdown import printable
-    from db import verdicts
+    from db import verdicts, what_ifs
     from db.engine import connect
     from db.runs import StoredRuns
     from reproducers.model import InputError
 
     settings = load_settings(config)
     subject = subjects.locate("show", reference, repo, settings)
-    key = subjects.read(subject, settings).key if isinstance(subject, Path) else "{}#{}".format(*subject)
+    key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key
     engine = connect(settings.database_url)
-    stored = verdicts.load(engine, key)
+    stored = verdicts.load(engine, key) or what_ifs.load(engine, key)
     if stored is None:
         raise InputError(f"No verdict is stored for {key}. `triage rerun` makes one.")
     thread, verdict = stored

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.config import Settings
-from reproducers.model import InputError, Thread
+from reproducers.model import REPO_NAME, InputError, IssueRef, Thread
+from rules.toolchains import IREE
 
-DEFAULT_REPO = "iree-org/iree"
 MISSING = """\
 `triage {0}` needs an issue, a pull request or a file.
 If you typed `triage {0} #11625`, the shell took `#11625` for a comment. These work:
@@ -19,32 +19,24 @@ If you typed `triage {0} #11625`, the shell took `#11625` for a comment. These w
   triage {0} https://github.com/iree-org/iree/pull/11625
   triage {0} report.md"""
 
-_NAME = r"[\w.-]+/[\w.-]+"
-_REFERENCE = re.compile(
-    rf"(?:(?P<repo>{_NAME})?#)?(?P<number>\d{{1,9}})"
-    rf"|(?:https?://)?(?:www\.)?github\.com/(?P<url_repo>{_NAME})/(?:issues|pull)/(?P<url_number>\d{{1,9}})(?:[/?#].*)?",
-    re.IGNORECASE,
-)
 
-
-def locate(command: str, reference: str, repo: str, settings: Settings) -> Path | tuple[str, int]:
+def locate(command: str, reference: str, repo: str, settings: Settings) -> Path | IssueRef:
     """A bare number is always an issue; `./11625` names a file."""
     if not reference.strip():
         raise InputError(MISSING.format(command))
-    match = _REFERENCE.fullmatch(reference.strip())
-    if not match:
-        if not Path(reference).exists():
-            raise InputError(
-                f"`{reference}` is neither a file nor an issue such as 11625 or owner/repo#11625."
-            )
+    if number := re.fullmatch(r"#?(\d{1,9})", reference.strip()):
+        name = repo or settings.repo or _git_remote() or IREE.repo
+        if not REPO_NAME.fullmatch(name):
+            raise InputError(f"`{name}` is not a repository such as {IREE.repo}.")
+        return IssueRef(name, int(number[1]))
+    if Path(reference).exists():
         return Path(reference)
-    name = match["repo"] or match["url_repo"] or repo or settings.repo or _git_remote() or DEFAULT_REPO
-    if not re.fullmatch(_NAME, name):
-        raise InputError(f"`{name}` is not a repository such as {DEFAULT_REPO}.")
-    return name, int(match["number"] or match["url_number"])
+    if issue := IssueRef.parse(reference):
+        return issue
+    raise InputError(f"`{reference}` is neither a file nor an issue such as 11625 or owner/repo#11625.")
 
 
-def read(subject: Path | tuple[str, int], settings: Settings) -> Thread:
+def read(subject: Path | IssueRef, settings: Settings) -> Thread:
     if isinstance(subject, Path):
         from reproducers.extract.files import read_file
 
@@ -59,6 +51,8 @@ def _git_remote() -> str:
     for remote in ("upstream", "origin"):
         with suppress(FileNotFoundError):
             url = subprocess.run(["git", "remote", "get-url", remote], capture_output=True, text=True).stdout
-            if match := re.search(rf"github\.com[:/]({_NAME}?)(?:\.git)?/?$", url.strip()):
+            if match := re.search(
+                rf"github\.com[:/]({REPO_NAME.pattern})$", url.strip().rstrip("/").removesuffix(".git")
+            ):
                 return match[1]
     return ""

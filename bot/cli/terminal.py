@@ -9,7 +9,7 @@ import msgspec
 from bot.comment import wording
 from bot.markdown import printable
 from reproducers.model import Mismatch, Observation, Outcome, Status, Thread, Verdict
-from reproducers.search.probes import Listener
+from reproducers.search.plan import Listener
 
 OUTCOME_STYLES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.OTHER: "yellow", Outcome.SKIP: "dim"}
 STATUS_STYLES = {Status.REPRODUCES: "bold red", Status.FIXED: "bold green", Status.CHANGED: "bold yellow"}
@@ -95,15 +95,16 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
         "Likely duplicate": [f"{each.key}: {each.evidence}" for each in verdict.duplicates],
         "Link": [f"{link.url}: {link.problem}" for link in verdict.broken_links],
         "Not available": verdict.gaps,
-        "Note": verdict.notes,
+        "Assumed": verdict.notes,
+        "Next step": filter(None, [wording.next_step(verdict)]),
     }.items():
         for line in lines:
             say(label, line)
     if verdict.timeline:
         headings = Column("Builds", no_wrap=True), Column("Outcome", no_wrap=True), "Detail"
         timeline = Table(*headings, box=None, padding=(0, 2, 0, 0))
-        for fold in wording.fold(verdict.timeline):
-            outcome = Text(wording.OUTCOME_WORDS[fold.outcome], OUTCOME_STYLES[fold.outcome])
+        for fold in wording.fold(verdict):
+            outcome = Text(fold.words, OUTCOME_STYLES[fold.looks_like])
             timeline.add_row(Text(fold.builds), outcome, Text(printable(fold.detail)))
         console.print("", timeline, soft_wrap=False)
         console.print(wording.coverage(verdict), style="dim")

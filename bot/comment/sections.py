@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.comment import wording
 from bot.markdown import cell, code, fence, issue_link, text
+from reproducers.export.shell import command_line
 from reproducers.model import Edge, Mismatch, Outcome, Suspect, Thread, Verdict
-from reproducers.shell import command_line
 
 LONGEST = 60_000
 MOST_ITEMS = 20
@@ -15,22 +15,49 @@ MARKS = {Outcome.PASS: "✅", Outcome.FAIL: "❌", Outcome.OTHER: "⚠️", Outc
 
 
 def render(thread: Thread, verdict: Verdict) -> str:
-    findings = map(text, wording.other_findings(verdict))
-    sections = [
+    """What was seen, what was assumed and the next step stand in plain view. The evidence is folded."""
+    step = wording.next_step(verdict)
+    assumed = [text(note) for note in verdict.notes[:MOST_ITEMS] if note not in verdict.explanation]
+    shown = [
+        "A what-if run, on other builds than the usual ones." * verdict.is_what_if,
         f"**{text(wording.status_words(verdict))}** {text(wording.qualifications(verdict), 800)}".strip(),
-        _bullets([*_ranges(verdict), *_classification(verdict), *findings, *_loose_ends(verdict)]),
-        *(_suspects(edge) for edge in verdict.edges if edge.suspects),
+        _bullets([*_ranges(verdict), *_classification(verdict)]),
+        f"**Assumed**\n\n{_bullets(assumed)}" if assumed else "",
+        f"**Next step:** {step}" if step else "",
+    ]
+    evidence = [
         _timeline(verdict),
+        _bullets([*map(text, wording.other_findings(verdict)), *_loose_ends(verdict)]),
         *_errors(verdict),
         *(_values(finding.mismatch) for finding in verdict.findings if finding.mismatch),
+    ]
+    folded = [
+        _folded("Builds and logs", evidence),
+        _folded("Suspect commits", [_suspects(edge) for edge in verdict.edges if edge.suspects]),
         _reproducer(verdict),
     ]
     footer = _footer(verdict)
     kept: list[str] = []
-    for section in filter(None, sections):  # Whole sections only: a cut one could leave a fence open.
-        if sum(map(len, kept)) + len(section) + len(footer) < LONGEST - 2 * len(sections):
+    for section in filter(
+        None, [*shown, *folded]
+    ):  # Whole sections only: a cut one could leave a fence open.
+        if sum(len(each) + 2 for each in (*kept, section, footer)) < LONGEST:
             kept.append(section)
     return "\n\n".join([*kept, footer]) + "\n"
+
+
+def render_request(verdict: Verdict) -> str:
+    """Asks the reporter of a new issue for what would settle it."""
+    return (
+        f"Thank you for the report. Could you add {wording.asked_for(verdict)}? "
+        "This bot will then run it on old and new builds, and put the result here.\n\n"
+        "<sub>This comment is kept up to date by mlir-triage.</sub>\n"
+    )
+
+
+def _folded(summary: str, sections: Sequence[str]) -> str:
+    body = "\n\n".join(filter(None, sections))
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""
 
 
 def _ranges(verdict: Verdict) -> Iterator[str]:
@@ -54,7 +81,7 @@ def _loose_ends(verdict: Verdict) -> Iterator[str]:
     for link in verdict.broken_links[:5]:
         yield f"Link {code(link.url)}: {text(link.problem)}"
     if verdict.gaps:
-        yield f"Builds that could not be had: {', '.join(map(code, verdict.gaps[:MOST_ITEMS]))}"
+        yield f"Builds that were unavailable: {', '.join(map(code, verdict.gaps[:MOST_ITEMS]))}"
 
 
 def _suspects(edge: Edge) -> str:
@@ -74,10 +101,10 @@ def _timeline(verdict: Verdict) -> str:
     rows = [
         (
             text(f.builds),
-            f"{MARKS[f.outcome]} {wording.OUTCOME_WORDS[f.outcome]}",
+            f"{MARKS[f.looks_like]} {f.words}",
             cell(f.detail, 120) if f.detail else "",
         )
-        for f in wording.fold(verdict.timeline)
+        for f in wording.fold(verdict)
     ]
     return _table(("Builds", "Outcome", "Detail"), rows) if rows else ""
 
@@ -106,21 +133,20 @@ def _reproducer(verdict: Verdict) -> str:
     ]
     fits = 0 < len(form.ir) <= IR_SHOWN
     parts = [
-        f"<details><summary>The reproducer for {text(verdict.latest or '')}</summary>",
-        f"From {text(verdict.origin)}. {' '.join(map(text, verdict.notes[:MOST_ITEMS]))}".strip(),
+        f"From {text(verdict.origin)}.",
         fence(form.ir, "mlir", IR_SHOWN)
         if fits
-        else "The IR is too large to show: `triage rerun --export` writes it.",
+        else "The program is binary or too large to show: `triage rerun --export` writes it.",
         fence(command_line(form.commands), "shell"),
         f"Rewrites:\n\n{_bullets(rewrites)}" if rewrites else "It needed no rewrite.",
-        "</details>",
     ]
-    return "\n\n".join(parts)
+    return _folded(f"The reproducer for {text(verdict.latest or '')}", parts)
 
 
 def _footer(verdict: Verdict) -> str:
     coverage = f"{text(wording.coverage(verdict))} " if verdict.timeline else ""
-    return f"<sub>{coverage}This comment is kept up to date by mlir-triage.</sub>"
+    upkeep = "Written" if verdict.is_what_if else "This comment is kept up to date"
+    return f"<sub>{coverage}{upkeep} by mlir-triage.</sub>"
 
 
 def _log(log: str) -> str:

@@ -6,10 +6,10 @@ from datetime import datetime
 
 from sqlalchemy import Engine
 
-from bot.report.build import build
-from bot.report.matrix import matrices
-from bot.report.model import WeeklyReport
-from bot.report.week import Week
+from bot.weekly.build import build
+from bot.weekly.matrix import matrices
+from bot.weekly.model import WeeklyReport
+from bot.weekly.week import Week
 from db import browse, reports, verdicts
 from db.blobs import unpack
 from db.history import Case

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from bot.comment import wording
 from bot.config import Settings
 from bot.dashboard import access, pages
-from bot.report.html import CONTENT_POLICY, templates
+from bot.weekly.html import CONTENT_POLICY, templates
 from db.scope import Scope
 from reproducers.model import InputError
 

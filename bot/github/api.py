@@ -1,6 +1,5 @@
 """The calls that the bot makes on one repository."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -10,12 +9,11 @@ from bot.config import Settings
 from bot.github.client import PAGE_SIZE, connect, require_credentials, token
 from bot.github.model import App, Comment, Issue, Label, Permission, Repository, User, Writing
 from bot.github.transport import Refused, Reply, send
-from reproducers.model import InputError
+from reproducers.model import REPO_NAME, InputError
 
 W = TypeVar("W", bound=Writing)
 
 ACTIONS_LOGIN = "github-actions[bot]"
-REPO_NAME = re.compile(r"[A-Za-z0-9][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 
 _logins: dict[tuple[str, int, str], str] = {}
 

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 from github import Auth, Github
+from jwt import PyJWTError
 from urllib3 import Retry
 
 from bot.config import GitHubSettings, Settings
@@ -74,8 +75,6 @@ def _auth(settings: Settings, repo: str) -> Auth.Auth | None:
 
 
 def _app_auth(github: GitHubSettings) -> Auth.AppAuth:
-    from jwt import PyJWTError
-
     try:
         app = Auth.AppAuth(str(github.app_id), Path(github.app_key_file).expanduser().read_text())
         app.create_jwt()

@@ -1,49 +1,82 @@
 """Writes to an issue. Every function here can be repeated, or interrupted and repeated."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Engine
 
+from bot.comment import render, render_request
 from bot.config import Settings
 from bot.github.api import RepoApi
 from bot.github.commands import is_ignored
+from bot.github.comment_state import VERDICT_MARKER, CommentState, news
 from bot.github.model import MARKER, Comment
-from bot.github.standing import VERDICT_MARKER, Standing, news
-from db.checks import mark_commented
+from db import checks
 from db.locks import exclusive
 from reproducers.model import InputError, Status, Thread, Verdict
 
 MAX_CHARACTERS = 65_536
+NEW_FOR = timedelta(days=7)
 
 
 def publish(settings: Settings, engine: Engine, thread: Thread, verdict: Verdict, asked: bool) -> str | None:
-    """Brings the issue's one comment up to date. Returns its URL, or None if the bot stays silent."""
-    from bot.comment import render
+    """Brings the issue's one comment up to date. Returns its URL, or None if the bot stays silent.
 
+    A what-if verdict never replaces a standing one there: it gets a comment of its own.
+    """
     if not thread.repo or not thread.number:
         raise InputError("Only a GitHub issue or pull request can be commented on.")
-    api, number = RepoApi(settings, thread.repo), thread.number
+    check = checks.load(engine, thread.key)
+    if verdict.is_what_if and check.fingerprint:
+        name = f"what if {verdict.builds[0]} {verdict.builds[-2:][0]} {verdict.latest}"
+        return post_once(settings, thread.repo, thread.number, name, render(thread, verdict))
     # The lock leaves out the repository's name, which can change while it is held.
-    with exclusive(engine, number):
-        comments = api.comments(number)
-        if not asked and is_ignored(api, comments):
-            return None
-        comment = _own(api, comments, VERDICT_MARKER)
-        if not (comment or asked or is_actionable(thread, verdict)):
-            return None
-        before = Standing.read(comment.text if comment else "")
-        body = _marked(before.after(verdict).marker(), render(thread, verdict))
-        if comment is None:
-            comment = api.create_comment(number, body)
-        elif comment.text.replace("\r\n", "\n").strip() != body:
-            # Before the edit, which erases the only record that there is news.
-            if sentence := news(before, verdict, thread.is_open):
-                follow_up = f"{sentence} [Details]({comment.html_url})"
-                _post_once(api, number, comments, f"change after {before.build}", follow_up)
-            api.edit_comment(comment, body)
-        _label(api, number, verdict)
-    mark_commented(engine, thread.key)
+    with exclusive(engine, thread.number):
+        url = _update(RepoApi(settings, thread.repo), thread.number, thread, verdict, asked)
+    if url:
+        checks.mark_commented(engine, thread.key)
+    checks.mark_published(engine, thread.key, _edition(check, thread))
+    return url
+
+
+def is_published(engine: Engine, thread: Thread) -> bool:
+    """Whether `publish` has already dealt with the standing verdict."""
+    check = checks.load(engine, thread.key)
+    return check.published == _edition(check, thread)
+
+
+def _edition(check: checks.Check, thread: Thread) -> str:
+    return f"{check.fingerprint} {'open' if thread.is_open else 'closed'}"
+
+
+def _update(api: RepoApi, number: int, thread: Thread, verdict: Verdict, asked: bool) -> str | None:
+    comments = api.comments(number)
+    if not asked and is_ignored(api, comments):
+        return None
+    comment = _own(api, comments, VERDICT_MARKER)
+    is_request = not asked and _may_ask(api.settings, thread, verdict)
+    if not (comment or asked or is_request or is_actionable(thread, verdict)):
+        return None
+    before = CommentState.read(comment.text if comment else "")
+    text = render_request(verdict) if is_request else render(thread, verdict)
+    body = _marked(before.after(verdict).marker(), text)
+    if comment is None:
+        comment = api.create_comment(number, body)
+    elif comment.text.replace("\r\n", "\n").strip() != body:
+        # Before the edit, which erases the only record that there is news.
+        if sentence := news(before, verdict, thread.is_open):
+            follow_up = f"{sentence} [Details]({comment.html_url})"
+            _post_once(api, number, comments, f"change after {before.build}", follow_up)
+        api.edit_comment(comment, body)
+    _label(api, number, verdict)
     return comment.html_url
+
+
+def _may_ask(settings: Settings, thread: Thread, verdict: Verdict) -> bool:
+    """Only the reporter of a new issue is asked for what it lacks."""
+    opened = thread.posts[0].created_at
+    is_new = thread.is_open and opened is not None and datetime.now(UTC) - opened < NEW_FOR
+    return settings.automation.ask and is_new and bool(verdict.asks) and not is_actionable(thread, verdict)
 
 
 def post_once(settings: Settings, repo: str, number: int, marker: str, body: str) -> str:
@@ -57,7 +90,7 @@ def is_actionable(thread: Thread, verdict: Verdict) -> bool:
     if not thread.is_open:
         return verdict.came_back
     claims = verdict.status in (Status.REPRODUCES, Status.FIXED, Status.CHANGED)
-    return claims or any(finding.is_problem for finding in verdict.findings)
+    return claims or verdict.has_problem
 
 
 def _post_once(api: RepoApi, number: int, comments: list[Comment], name: str, body: str) -> Comment:

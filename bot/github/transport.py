@@ -15,7 +15,7 @@ from requests import RequestException
 from requests.utils import parse_header_links
 
 from bot.config import GitHubSettings
-from reproducers.model import Fault, InputError
+from reproducers.model import InfrastructureError, InputError
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Refused(InputError):
         return self.status in (404, 410)
 
 
-class RateLimited(Fault):
+class RateLimited(InfrastructureError):
     def __init__(self, seconds: float, signed_in: bool) -> None:
         hint = "" if signed_in else " Set GITHUB_TOKEN for a higher limit."
         super().__init__(f"GitHub's rate limit is reached for another {seconds:.0f} s.{hint}")
@@ -54,7 +54,7 @@ class Reply:
         try:
             return msgspec.json.decode(self.text, type=kind)
         except msgspec.DecodeError as error:
-            raise Fault(f"GitHub's reply could not be read: {error}") from None
+            raise InfrastructureError(f"GitHub's reply could not be read: {error}") from None
 
     def link(self, relation: str) -> str:
         links = parse_header_links(self.headers.get("link", ""))
@@ -112,9 +112,11 @@ def _exchange(client: Github, verb: str, url: str, query: dict[str, Any], body: 
     try:
         return Reply(*client.requester.requestJson(verb, url, query, headers, body))
     except GithubException as error:  # From renewing an installation's token.
-        raise Fault(f"GitHub gave the App no token: {error.status} {error.message or ''}") from None
+        raise InfrastructureError(
+            f"GitHub gave the App no token: {error.status} {error.message or ''}"
+        ) from None
     except (RequestException, RuntimeError) as error:
-        raise Fault(f"GitHub could not be reached: {error}") from None
+        raise InfrastructureError(f"GitHub could not be reached: {error}") from None
 
 
 def _seconds_limited(reply: Reply, tries: int) -> float | None:
@@ -136,11 +138,11 @@ def _checked(reply: Reply, request: str) -> Reply:
     # Work must outlast a wrong or expired credential, so that counts as a fault of ours.
     if 400 <= reply.status < 500 and reply.status not in (401, 408):
         raise Refused(problem, reply.status)
-    raise Fault(problem)
+    raise InfrastructureError(problem)
 
 
 def _message(reply: Reply) -> str:
     try:
         return str(reply.parse(dict).get("message", ""))[:200]
-    except Fault:
+    except InfrastructureError:
         return "no reason given"

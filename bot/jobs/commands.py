@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from bot import markdown
 from bot.github.commands import Command, Verb, command_line, parse
-from bot.github.comments import MAX_CHARACTERS, post_once
+from bot.github.comments import MAX_CHARACTERS, post_once, publish
 from bot.jobs.context import Context
 from bot.jobs.model import Job, RunCommand, VetCommand
+from db import checks
 from reproducers.model import InputError
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,8 @@ def vet(context: Context, job: Job, task: VetCommand) -> None:
         return
     try:
         command = _permitted(context, parse(line), is_maintainer)
+        if not is_maintainer and checks.load(context.engine, conversation.thread().key).device:
+            raise InputError("Only a maintainer can replace a verdict from a real GPU.")
     except InputError as error:
         _react(context, task, REFUSED)
         if is_maintainer:
@@ -52,16 +55,16 @@ def run(context: Context, task: RunCommand) -> None:
     conversation = context.read(task)
     if conversation is None:
         return
-    thread, checker, command = conversation.thread(), context.checker, task.command
-    options = replace(checker.options, device=command.device, bounds=command.bounds)
+    thread, triager, command = conversation.thread(), context.triager, task.command
+    options = replace(triager.options, device=command.device, bounds=command.bounds)
     try:
         if command.verb is Verb.REDUCE:
-            test = checker.triager.reduce(thread, options, context.settings.automation.reduce_seconds)
+            test = triager.reduce(thread, options, context.settings.automation.reduce_seconds)
             _reply(context, task, _reduced(test))
         else:
-            verdict = checker.triage(thread, options)
+            verdict = triager.triage(thread, options)
             if context.posts:
-                checker.publish(thread, verdict, asked=True)
+                publish(triager.settings, triager.engine, thread, verdict, asked=True)
     except InputError as error:
         _reply(context, task, f"`/triage {command.verb}` could not be done. {markdown.text(str(error))}")
         _react(context, task, REFUSED)

@@ -6,21 +6,21 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Engine
 
-from bot.checker import Checker
 from bot.config import Settings
 from bot.github.api import RepoApi
 from bot.github.threads import Conversation, read_conversation
 from bot.github.transport import Refused
 from bot.jobs.events import is_watched
 from bot.jobs.model import IssueTask, Job
-from db import charges, repositories, verdicts, workers
+from bot.triager import Triager
+from db import quotas, repositories, verdicts, workers
 
 
 @dataclass(frozen=True)
 class Context:
     settings: Settings
     engine: Engine
-    checker: Checker
+    triager: Triager
     submit: Callable[[Job], None]
 
     @property
@@ -49,7 +49,7 @@ class Context:
     def may_cause_work(self, repo: str, account: str, job: Job) -> bool:
         """Everyone has an hourly allowance, except those with triage rights."""
         allowance = self.settings.automation.jobs_per_account_hour
-        within = charges.charge(self.engine, account, job.id, allowance, datetime.now(UTC))
+        within = quotas.charge(self.engine, account, job.id, allowance, datetime.now(UTC))
         return within or self.api(repo).can_triage(account)
 
     def devices(self) -> list[str]:

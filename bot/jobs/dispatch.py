@@ -12,8 +12,9 @@ from bot.github.transport import RateLimited, Refused
 from bot.jobs import commands, issues, model, poll, rechecks
 from bot.jobs.context import Context
 from bot.jobs.model import Job
+from bot.weekly.publish import publish_due
 from db import repositories
-from reproducers.model import Fault, InputError
+from reproducers.model import InfrastructureError, InputError
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +34,13 @@ def attempt(context: Context, job: Job) -> None:
         if later := _retry(context, job, error):
             log.warning("Will retry: %s", error, extra={**about, "in_seconds": later.delay_seconds})
             context.submit(later)
-        elif isinstance(error, InputError) or (isinstance(error, Fault) and isinstance(job.task, PERIODIC)):
+        elif isinstance(error, InputError) or (
+            isinstance(error, InfrastructureError) and isinstance(job.task, PERIODIC)
+        ):
             log.warning("Dropped: %s", error, extra=about)
         else:
             log.exception("Failed", extra=about)
-            raise Fault(f"{job.id} failed") from None
+            raise InfrastructureError(f"{job.id} failed") from None
     else:
         log.debug("Done", extra={**about, "seconds": round(time.monotonic() - started, 3)})
 
@@ -51,7 +54,9 @@ def _retry(context: Context, job: Job, error: Exception) -> Job | None:
         # A delivery can be ahead of the API's replicas.
         tries = OTHER_TRIES if isinstance(error, Refused) and error.status == 404 else 1
     else:
-        tries = FAULT_TRIES if isinstance(error, Fault | OSError | SQLAlchemyError) else OTHER_TRIES
+        tries = (
+            FAULT_TRIES if isinstance(error, InfrastructureError | OSError | SQLAlchemyError) else OTHER_TRIES
+        )
     if job.failures + 1 >= tries:
         return None
     delay = min(context.settings.automation.retry_seconds * 2**job.failures, LONGEST_DELAY_SECONDS)
@@ -78,8 +83,6 @@ def _perform(context: Context, job: Job) -> None:
         case model.FindBuilds():
             rechecks.find_builds(context)
         case model.PublishReport():
-            from bot.report.publish import publish_due
-
             publish_due(context.settings, context.engine, datetime.now(UTC))
         case _:
             assert_never(task)

@@ -4,9 +4,10 @@ import logging
 import time
 
 from bot.github.commands import is_ignored
+from bot.github.comments import is_published, publish
 from bot.jobs.context import Context
 from bot.jobs.model import Job, Refresh, SyncState
-from db import charges, checks, verdicts
+from db import checks, quotas, verdicts
 
 log = logging.getLogger(__name__)
 
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 def refresh(context: Context, job: Job, task: Refresh) -> None:
     if task.account and not context.may_cause_work(task.repo, task.account, job):
         # Put off, not dropped. All that one account does to an issue in an hour becomes one job.
-        hour = charges.WINDOW.total_seconds()
+        hour = quotas.WINDOW.total_seconds()
         later_id = f"later {task.account} {task.repo}#{task.number} {int(time.time() // hour) + 1}"
         context.submit(Job(later_id, task, delay_seconds=hour))
         log.info("The account's allowance is used up, so the job is put off", extra={"account": task.account})
@@ -22,15 +23,19 @@ def refresh(context: Context, job: Job, task: Refresh) -> None:
     conversation = context.read(task)
     if conversation is None or conversation.issue.is_pull_request:
         return
-    thread, checker = conversation.thread(), context.checker
+    thread, triager = conversation.thread(), context.triager
     # A verdict from a real GPU stands until a maintainer asks again: lavapipe must not overrule it,
     # and strangers' text must not reach the GPU.
     if checks.load(context.engine, thread.key).device:
         return
     if is_ignored(context.api(thread.repo), conversation.comments):
         return
-    verdict = checker.check(thread, checker.options)
-    url = checker.publish(thread, verdict) if context.posts and not checker.is_published(thread) else None
+    verdict = triager.check(thread, triager.options)
+    url = (
+        publish(triager.settings, triager.engine, thread, verdict, asked=False)
+        if context.posts and not is_published(triager.engine, thread)
+        else None
+    )
     log.info("Checked", extra={"issue": thread.key, "status": verdict.status, "comment": url or ""})
 
 

@@ -15,7 +15,6 @@ import msgspec
 from dbos import DBOS, DBOSPortableJSONSerializer
 
 from bot import logs
-from bot.checker import Checker
 from bot.config import APP, Settings
 from bot.jobs import dispatch, queue
 from bot.jobs.context import Context
@@ -29,7 +28,7 @@ from bot.jobs.model import (
     Task,
     device_queue,
 )
-from bot.pipeline import Options
+from bot.triager import Options, Triager
 from db import workers
 from db.engine import connect
 
@@ -52,8 +51,12 @@ class Worker:
         self._engine = connect(settings.database_url)
         logs.configure(settings)
         self._queue = queue.JobQueue(self._engine)
-        checker = Checker(settings, self._engine, Options(online=True))
-        self.context = Context(settings, self._engine, checker, self._queue.submit)
+        triager = Triager(
+            settings,
+            self._engine,
+            Options(online=True, will_post=settings.automation.post, is_unattended=True),
+        )
+        self.context = Context(settings, self._engine, triager, self._queue.submit)
         self._slots = {
             CONTROL_QUEUE: CONTROL_SLOTS,
             ISSUE_QUEUE: settings.automation.jobs_per_worker,

@@ -25,7 +25,7 @@ from db import repositories, verdicts
 from db.backlog import Backlog, StoredComment
 from db.blobs import pack, unpack
 from db.cursors import Cursor
-from reproducers.model import Fault, Thread
+from reproducers.model import InfrastructureError, Thread
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Mirror:
             try:
                 held = [unpack(blob, Comment) for blob in blobs]
                 comments = held if len(held) == issue.comments else self._fetch_comments(issue)
-            except (Fault, Refused) as error:
+            except (InfrastructureError, Refused) as error:
                 if isinstance(error, Refused) and error.is_gone:
                     self._backlog.drop_issue(issue.number)
                 else:

@@ -32,6 +32,7 @@ class Selection:
 
 class Group(StrEnum):
     CLOSABLE = "fixed and closable"
+    TO_CONFIRM = "appears fixed"
     FAILING = "still failing"
     DUPLICATES = "duplicates"  # Beside the group of its status.
     NEEDS_REPRODUCER = "needs a reproducer"
@@ -57,3 +58,4 @@ class Row:
     fixed: Range | None = None
     duplicates: tuple[str, ...] = ()
     comment_url: str | None = None
+    is_what_if: bool = False

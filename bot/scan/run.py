@@ -9,14 +9,18 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
+from msgspec.structs import replace as replace_fields
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import duplicates
-from bot.checker import Checker
+from bot.github.comments import is_actionable, is_published, publish
+from bot.github.threads import read_thread
+from bot.scan.mirror import patiently
 from bot.scan.model import Group, Row
 from bot.scan.table import Spool, row_of
-from db import checks, verdicts
-from reproducers.model import Fault, InputError, Thread, Verdict
+from bot.triager import Triager
+from db import checks, verdicts, what_ifs
+from reproducers.model import InfrastructureError, InputError, Thread, Verdict
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +29,8 @@ ISSUES_PER_CORE = 2
 
 
 class Scan:
-    def __init__(self, checker: Checker, again: bool = False, post: bool = False) -> None:
-        self._checker, self._again, self._post = checker, again, post
+    def __init__(self, triager: Triager, again: bool = False, post: bool = False) -> None:
+        self._triager, self._again, self._post = triager, again, post
         self._next_post = 0.0
         self.triaged = 0  # Those that had changed.
 
@@ -64,53 +68,56 @@ class Scan:
         """Also says whether it had to be triaged."""
         if isinstance(thread, Row):
             return thread, False
-        checker = self._checker
+        triager = self._triager
         try:
-            if checks.load(checker.engine, thread.key).device and (
-                kept := verdicts.load(checker.engine, thread.key)
-            ):
-                return row_of(thread, kept[1]), False  # Lavapipe must not overrule a real GPU.
-            current = None if self._again else checker.current(thread, checker.options)
-            return row_of(thread, current or checker.triage(thread, checker.options)), current is None
+            is_kept = not self._again or checks.load(triager.engine, thread.key).device
+            current = triager.current(thread, triager.options) if is_kept else None
+            return row_of(thread, current or triager.triage(thread, triager.options)), current is None
         except Exception as error:  # One issue must not cost the rest.
-            if not isinstance(error, InputError | Fault | OSError | SQLAlchemyError):
+            if not isinstance(error, InputError | InfrastructureError | OSError | SQLAlchemyError):
                 log.exception("%s met a bug in triage", thread.key)
             group = Group.NOT_TRIAGED if isinstance(error, InputError) else Group.FAULT
             return Row(thread.key, group, str(error) or repr(error), thread.title, thread.path), False
 
     def _finish(self, row: Row) -> Row:
-        stored = verdicts.load(self._checker.engine, row.key) if row.signature or self._post else None
+        load = what_ifs.load if row.is_what_if else verdicts.load
+        stored = load(self._triager.engine, row.key) if row.signature or self._post else None
         if stored is None:
             return row
         thread, verdict = stored
         if thread.is_open:
-            twins = duplicates.find(self._checker.engine, thread, verdict)
+            twins = duplicates.find(self._triager.engine, thread, verdict)
             row = replace(row, duplicates=tuple(twin.key for twin in twins))
         try:
             return replace(row, comment_url=self._publish(thread, verdict)) if self._post else row
-        except (InputError, Fault) as error:
-            group = Group.FAULT if isinstance(error, Fault) else row.group
+        except (InputError, InfrastructureError) as error:
+            group = Group.FAULT if isinstance(error, InfrastructureError) else row.group
             return replace(row, group=group, detail=f"{row.detail} Not posted: {error}")
 
     def _publish(self, stored: Thread, verdict: Verdict) -> str | None:
-        from bot.github.comments import is_actionable
-        from bot.github.threads import read_thread
-        from bot.scan.mirror import patiently
-
-        checker = self._checker
-        check = checks.load(checker.engine, stored.key)
+        triager = self._triager
+        check = checks.load(triager.engine, stored.key)
         if (
             check.device
-            or checker.is_published(stored)
+            or verdict.is_what_if
+            or is_published(triager.engine, stored)
             or not (check.commented or is_actionable(stored, verdict))
         ):
             return None
         time.sleep(max(0, self._next_post - time.monotonic()))
         # Pacing takes hours on a large backlog, and the issue may have moved on.
-        thread = patiently(lambda: read_thread(checker.settings, stored.repo, stored.number or 0))
+        thread = patiently(lambda: read_thread(triager.settings, stored.repo, stored.number or 0))
         if thread.repo != stored.repo:
             raise InputError(f"it is now {thread.key}.")
-        url = patiently(lambda: checker.publish(thread, checker.check(thread, checker.options)))
-        self._next_post = time.monotonic() + checker.settings.github.seconds_between_scan_posts
+        # A scan never asks reporters for anything.
+        settings = replace_fields(
+            triager.settings, automation=replace_fields(triager.settings.automation, ask=False)
+        )
+        url = patiently(
+            lambda: publish(
+                settings, triager.engine, thread, triager.check(thread, triager.options), asked=False
+            )
+        )
+        self._next_post = time.monotonic() + triager.settings.github.seconds_between_scan_posts
         log.info("%s: %s", thread.key, url or "nothing to post")
         return url

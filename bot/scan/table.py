@@ -8,10 +8,12 @@ from typing import IO, Self
 
 import msgspec
 
+from bot import lists
 from bot.comment import wording
 from bot.markdown import printable, shorten
 from bot.scan.model import Group, Row
-from reproducers.model import Reason, Status, Thread, Verdict
+from db.history import period_of
+from reproducers.model import Reason, Thread, Verdict
 
 COUNTED_ONLY = (Group.CLOSED, Group.NO_BUG_REPORT)
 HEADLINE = (Group.CLOSABLE, Group.FAILING, Group.DUPLICATES, Group.NEEDS_REPRODUCER)
@@ -50,6 +52,7 @@ def row_of(thread: Thread, verdict: Verdict) -> Row:
         latest=verdict.latest,
         introduced=verdict.introduced,
         fixed=verdict.fixed,
+        is_what_if=verdict.is_what_if,
     )
 
 
@@ -82,16 +85,19 @@ def _groups(row: Row) -> list[Group]:
 
 
 def _group(thread: Thread, verdict: Verdict) -> Group:
-    if verdict.status in (Status.REPRODUCES, Status.CHANGED) or any(f.is_problem for f in verdict.findings):
+    issue = period_of(thread, verdict)
+    if lists.OLDEST.applies(issue) or lists.OTHER_PROBLEM.applies(issue):
         return Group.FAILING
     if verdict.reason is Reason.NO_BUG_REPORT:
         return Group.NO_BUG_REPORT
     if not thread.is_open:
         return Group.CLOSED
-    if verdict.closable:
-        return Group.CLOSABLE
-    lacks_ir = verdict.status is Status.NO_REPRODUCER or verdict.reason is Reason.DERIVED_IR
-    return Group.NEEDS_REPRODUCER if lacks_ir else Group.UNDECIDED
+    groups = {
+        lists.CLOSABLE: Group.CLOSABLE,
+        lists.TO_CONFIRM: Group.TO_CONFIRM,
+        lists.NEEDS_REPRODUCER: Group.NEEDS_REPRODUCER,
+    }
+    return next((group for topic, group in groups.items() if topic.applies(issue)), Group.UNDECIDED)
 
 
 def _detail(verdict: Verdict) -> str:

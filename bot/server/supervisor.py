@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 
 from bot.config import Settings
+from bot.jobs.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +45,6 @@ def supervised_worker(settings: Settings, devices: Sequence[str]) -> Iterator[No
 
 
 def _work(settings: Settings, devices: Sequence[str], lifeline: Connection) -> None:
-    from bot.jobs.worker import Worker
-
     os.nice(NICENESS)
     worker = Worker(settings, devices)
 

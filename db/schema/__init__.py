@@ -5,4 +5,4 @@ from db.schema.base import metadata
 
 __all__ = ["REVISION", "automation", "metadata", "results"]
 
-REVISION = "0001"
+REVISION = "0002"

@@ -62,7 +62,7 @@ backlog_comments = Table(
 )
 
 # The jobs that each account caused in the last hour.
-charges = Table(
+quotas = Table(
     "charges",
     metadata,
     Column("job", String, primary_key=True),

@@ -1,6 +1,6 @@
 """Issues, their verdicts, the runs behind them, and the reports on them."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Text, false
 
 from db.schema.base import UtcDateTime, metadata
 
@@ -43,8 +43,8 @@ verdicts = Table(
 )
 
 # What reports count and filter by, from `since` up to `until`. Each new build adds a verdict for
-# every issue, but a standing only where something changed, so this table stays small.
-standings = Table(
+# every issue, but a period only where something changed, so this table stays small.
+status_periods = Table(
     "standings",
     metadata,
     Column("id", Integer, primary_key=True),
@@ -64,7 +64,18 @@ standings = Table(
     Column("unknown_syntax", Text, nullable=False),
     Column("gaps", Text, nullable=False),  # One build a line.
     Column("duplicates", Text, nullable=False),  # One issue key a line.
+    Column("has_problem", Boolean, nullable=False, server_default=false()),
+    Column("asks", String, nullable=False, server_default=""),  # One a line.
     Index("ix_standings_issue_time", "issue_id", "since", "until"),
+)
+
+# An issue's last verdict on other builds than the usual ones. It is kept apart from the standing one.
+what_ifs = Table(
+    "what_ifs",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("thread", LargeBinary, nullable=False),
+    Column("verdict", LargeBinary, nullable=False),
 )
 
 # Raw logs and outputs, keyed by a hash of everything that could change them.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reproducers.builds.listings import digest
-from reproducers.builds.model import Gap, Package
-from reproducers.model import Fault
+from reproducers.builds.model import Package
+from reproducers.model import BuildUnavailable, InfrastructureError
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Channel:
         try:
             records = [record for found in asyncio.run(query) for record in found]
         except exceptions.GatewayError as error:
-            raise Fault(f"Could not list the releases of {project}: {error}") from None
+            raise InfrastructureError(f"Could not list the releases of {project}: {error}") from None
         newest = {str(record.version): record for record in sorted(records, key=lambda r: r.build_number)}
         return [CondaRelease(name, str(r.build), (r.sha256 or b"").hex()) for name, r in newest.items()]
 
@@ -71,9 +71,9 @@ class Channel:
         try:
             asyncio.run(install())
         except exceptions.SolverError:
-            raise Gap(f"{self.name} lacks something that {specs[0]} needs") from None
+            raise BuildUnavailable(f"{self.name} lacks something that {specs[0]} needs") from None
         except (exceptions.GatewayError, exceptions.InstallerError) as error:
-            raise Fault(f"Could not install {specs[0]}: {error}") from None
+            raise InfrastructureError(f"Could not install {specs[0]}: {error}") from None
         for unused in (downloads, folder / "include"):
             shutil.rmtree(unused, ignore_errors=True)
         for archive in folder.glob("lib/*.a"):

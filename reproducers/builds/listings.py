@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
-from reproducers.model import Fault
+from reproducers.model import InfrastructureError
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Listings:
                 return stored
         try:
             answer = ask()
-        except Fault:
+        except InfrastructureError:
             if stored is None:
                 raise
             return stored

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from reproducers.builds.cache import PackageCache
 from reproducers.builds.conda import Channel
-from reproducers.builds.model import Gap, Package
-from reproducers.model import Fault
+from reproducers.builds.model import Package
+from reproducers.model import BuildUnavailable, InfrastructureError
 
 VULKAN_FOLDER = "/opt/vulkan"
+LLVM_FOLDER = "/opt/llvm"
 
 
 class Support:
@@ -24,9 +25,10 @@ class Support:
         self._vulkan = conda.package(
             "vulkan", ["mesa-lavapipe", "libvulkan-loader", "spirv-tools"], VULKAN_FOLDER
         )
+        self._llvm_tools = conda.package("llvm-tools", ["llvm-tools"], LLVM_FOLDER)
         self._held = ExitStack()
         self._folders: dict[Package, Path] = {}
-        self._locks = {package: threading.Lock() for package in (self._bubblewrap, self._vulkan)}
+        self._locks = {each: threading.Lock() for each in (self._bubblewrap, self._vulkan, self._llvm_tools)}
 
     def bubblewrap(self) -> Path:
         return self._system_bubblewrap or self._hold(self._bubblewrap) / "bin/bwrap"
@@ -34,6 +36,10 @@ class Support:
     def vulkan(self) -> Path:
         """The folder of lavapipe, the Vulkan loader and spirv-val."""
         return self._hold(self._vulkan)
+
+    def llvm_tools(self) -> Path:
+        """The folder that holds FileCheck."""
+        return self._hold(self._llvm_tools)
 
     @cached_property
     def _system_bubblewrap(self) -> Path | None:
@@ -49,6 +55,8 @@ class Support:
             if package not in self._folders:
                 try:
                     self._folders[package] = self._held.enter_context(self._packages.use(package))
-                except Gap as gap:
-                    raise Fault(f"Could not install a program that the bot needs: {gap}.") from None
+                except BuildUnavailable as gap:
+                    raise InfrastructureError(
+                        f"Could not install a program that the bot needs: {gap}."
+                    ) from None
             return self._folders[package]

@@ -2,28 +2,33 @@
 
 import io
 import platform
+import re
 import struct
 import sys
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reproducers.builds.download import CHUNK_BYTES, TIMEOUT_SECONDS, download, fetch_ahead
+from isal import isal_zlib
+from isal.igzip_lib import IsalError
+
+from reproducers.builds.download import CHUNK_BYTES, TIMEOUT_SECONDS, download, fetch_ahead, read_page
 from reproducers.builds.listings import digest
 from reproducers.builds.model import Package
-from reproducers.model import Fault
+from reproducers.model import InfrastructureError
 
 if TYPE_CHECKING:
     from pypi_simple import DistributionPackage
 
 # Which wheel of a version is chosen depends on these.
 HOST = (platform.machine(), sys.implementation.cache_tag)
-# Never run, and most of a wheel's files.
-_UNUSED = ("_runtime_libs_tracy/", "iree/compiler/dialects/", ".dist-info/", ".pyi")
+# Never run, and most of a wheel's files. Of the dialects' bindings, the ONNX importer needs `func`.
+_UNUSED = re.compile(r"_runtime_libs_tracy/|iree/compiler/dialects/(?!_ods|_?func)|\.dist-info/|\.pyi")
+LAYOUT = 2  # Part of a package's id. Raise it when `unpack` keeps other files, so that caches are refilled.
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Wheel:
 
     @property
     def package(self) -> Package:
-        name = f"{self.project}-{self.version}-{digest(self.sha256 or self.url)}"
+        name = f"{self.project}-{self.version}-{digest(self.sha256 or self.url, LAYOUT)}"
         requirement = f"{self.project}=={self.version}"
         source = self.url, self.sha256
         return Package(
@@ -55,21 +60,15 @@ def list_index(index: str, projects: Iterable[str]) -> list[Wheel]:
             try:
                 files += client.get_project_page(project, timeout=TIMEOUT_SECONDS).packages
             except (requests.RequestException, NoSuchProjectError) as error:
-                raise Fault(f"Could not list the releases of {project}: {error}") from None
+                raise InfrastructureError(f"Could not list the releases of {project}: {error}") from None
     return _one_per_version(files)
 
 
 def list_page(url: str) -> list[Wheel]:
     """From a pip find-links page."""
-    import requests
     from pypi_simple import DistributionPackage, RepositoryPage
 
-    try:
-        response = requests.get(url, timeout=30)
-        response.raise_for_status()
-    except requests.RequestException as error:
-        raise Fault(f"Could not list the nightlies: {error}") from None
-    links = RepositoryPage.from_html(response.content, response.url).links
+    links = RepositoryPage.from_html(*read_page(url)).links
     return _one_per_version(DistributionPackage.from_link(link) for link in links)
 
 
@@ -77,30 +76,33 @@ def runs_here(filename: str) -> bool:
     return filename.endswith(f"_{platform.machine()}.whl") and "linux" in filename and "musl" not in filename
 
 
-def unpack(wheel: io.BytesIO, folder: Path) -> None:
+def _unless_unused(member: str) -> str | None:
+    return None if _UNUSED.search(member) else member
+
+
+def unpack(wheel: io.BytesIO, folder: Path, place: Callable[[str], str | None] = _unless_unused) -> None:
+    """`place` gives each file's path in the folder, or None to leave it out."""
     try:
         with zipfile.ZipFile(wheel) as archive:
             for member in archive.infolist():
-                if member.is_dir() or any(part in member.filename for part in _UNUSED):
+                name = None if member.is_dir() else place(member.filename)
+                if name is None:
                     continue
+                path = (folder / name).resolve()
+                if not path.is_relative_to(folder.resolve()):
+                    raise zipfile.BadZipFile(f"{member.filename} lies outside it")
+                path.parent.mkdir(parents=True, exist_ok=True)
                 if member.file_size > CHUNK_BYTES and member.compress_type == zipfile.ZIP_DEFLATED:
-                    path = _inflate(wheel.getbuffer(), member, folder)
+                    _inflate(wheel.getbuffer(), member, path)
                 else:
-                    path = Path(archive.extract(member, folder))
+                    path.write_bytes(archive.read(member))
                 path.chmod(0o755)
     except zipfile.BadZipFile as error:
-        raise Fault(f"A downloaded wheel is damaged: {error}") from None
+        raise InfrastructureError(f"A downloaded wheel is damaged: {error}") from None
 
 
-def _inflate(wheel: memoryview, member: zipfile.ZipInfo, folder: Path) -> Path:
+def _inflate(wheel: memoryview, member: zipfile.ZipInfo, path: Path) -> None:
     """One library is nearly all of a wheel, and ISA-L inflates it twice as fast as zipfile does."""
-    from isal import isal_zlib
-    from isal.igzip_lib import IsalError
-
-    path = (folder / member.filename).resolve()
-    if not path.is_relative_to(folder.resolve()):
-        raise zipfile.BadZipFile(f"{member.filename} lies outside it")
-    path.parent.mkdir(parents=True, exist_ok=True)
     start = member.header_offset + 30 + sum(struct.unpack_from("<HH", wheel, member.header_offset + 26))
     deflated = wheel[start : start + member.compress_size]
     inflater, checksum, step = isal_zlib.decompressobj(-15), 0, 256 << 10
@@ -114,7 +116,6 @@ def _inflate(wheel: memoryview, member: zipfile.ZipInfo, folder: Path) -> Path:
             file.write(chunk)
     if checksum != member.CRC:
         raise zipfile.BadZipFile(f"{member.filename} has the wrong checksum")
-    return path
 
 
 def _one_per_version(files: Iterable["DistributionPackage"]) -> list[Wheel]:

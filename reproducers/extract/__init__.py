@@ -1,46 +1,78 @@
-"""Reads a thread as people write it: the IR, the commands, the failure and the expected values."""
+"""Reads a thread as people write it, and proposes readings: the IR, the commands, the failure and the values."""
 
-from reproducers.extract.candidates import build_candidates
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reproducers.extract import limits
+from reproducers.extract.alternatives import alternatives_to
+from reproducers.extract.document import Document, read_thread
 from reproducers.extract.ir.sources import read_sources
-from reproducers.extract.reading import Reading, read_thread
+from reproducers.extract.readings import build_readings
+from reproducers.extract.remote.links import Fetcher, repository_links
 from reproducers.extract.symptoms import read_symptom, settle
+from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import versions
-from reproducers.model import Fetcher, Reason, Report, Reproducer, Symptom, Thread
+from reproducers.model import Assumed, Assumption, Reason, Report, Symptom, Thread
+from rules.toolchains import TOOLCHAINS, toolchain_of
+
+__all__ = ["Fetcher", "read_report"]
 
 
 def read_report(thread: Thread, fetch: Fetcher | None) -> Report:
     """With no fetcher, the links that look like reproducers are listed as not fetched."""
-    reading = read_thread(thread, fetch)
-    toolchain = versions.guess_toolchain(reading)
-    symptom, sources = read_symptom(reading), read_sources(reading)
+    document = read_thread(thread, fetch)
+    toolchain, symptom = versions.guess_toolchain(document), read_symptom(document)
+    if symptom and not any(not source.is_derived for source in read_sources(document)):
+        document = _with_named_tests(document, toolchain, fetch)
+    sources = read_sources(document)
     tests = [source for source in sources if source.is_test]
     if tests and not (symptom and symptom.log):  # A patch's words tell of a failure that it has mended.
         symptom, sources = None, tests
-    elif not symptom and (thread.repo or reading.prose(0)):  # Only a file of bare IR is run regardless.
+    elif not symptom and (thread.repo or document.prose(0)):  # Only a file of bare IR is run regardless.
         sources = []
-    candidates = build_candidates(reading, sources, symptom, toolchain)
-    if candidates:
-        toolchain, symptom = _toolchain(candidates[0]), candidates[0].symptom
+    readings, guesses = build_readings(document, sources, symptom, toolchain)
+    if readings:
+        toolchain, symptom = toolchain_of(readings[0].commands[0]).name, readings[0].symptom
     elif symptom:
-        symptom = settle(symptom, reading, runs=None, only_parses=False)
-    posts = list(dict.fromkeys([0, *(source.post for source in sources[:1]), 1, 2, 3])) if symptom else []
+        symptom = settle(symptom, document, runs=None, only_parses=False)
+    readings, guesses = (
+        [each for each in part if toolchain_of(each.commands[0]).name == toolchain]
+        for part in (readings, guesses)
+    )
+    if len(readings) > limits.READINGS:
+        document.cut(f"Only the {limits.READINGS} likeliest pairs of a program and a command were tried.")
     return Report(
         toolchain=toolchain,
         symptom=symptom,
-        candidates=tuple(candidate for candidate in candidates if _toolchain(candidate) == toolchain),
-        reason=None if candidates else _reason(reading, symptom),
-        version=versions.read_version(reading, toolchain, posts),
-        commit=versions.read_commit(reading, posts),
-        date=thread.posts[0].created_at if thread.posts else None,
-        broken_links=reading.broken_links,
+        readings=tuple(readings[: limits.READINGS]),
+        alternatives=tuple(alternatives_to(document, readings, guesses)),
+        reason=None if readings else _reason(document, symptom),
+        sightings=tuple(versions.read_sightings(document, toolchain)) if symptom else (),
+        assumptions=tuple(_unread(document)),
+        broken_links=document.broken_links,
+        is_patch=bool(thread.patch or tests),
     )
 
 
-def _toolchain(candidate: Reproducer) -> str:
-    return candidate.commands[0].tool.partition("-")[0]
+def _with_named_tests(document: Document, toolchain: str, fetch: Fetcher | None) -> Document:
+    """A command may name a test of the repository in place of showing its IR."""
+    revision = versions.read_sighting(document, toolchain, 0).commit or "HEAD"
+    text = document.text(0, Role.COMMAND, Role.PROSE)
+    links = repository_links(text, TOOLCHAINS[toolchain].repo, revision)
+    if not links:
+        return document
+    opening, *replies = document.thread.posts
+    linked = replace(opening, body="\n\n".join([*links, opening.body]))
+    return read_thread(replace(document.thread, posts=(linked, *replies)), fetch)
 
 
-def _reason(reading: Reading, symptom: Symptom | None) -> Reason:
+def _unread(document: Document) -> Iterator[Assumption]:
+    yield from (Assumption(Assumed.READING_LIMIT, text) for text in document.cuts)
+    if document.broken_links:
+        yield Assumption(Assumed.UNTRIED_REPRODUCER, "A link that may hold a reproducer was not fetched.")
+
+
+def _reason(document: Document, symptom: Symptom | None) -> Reason:
     if not symptom:
         return Reason.NO_BUG_REPORT
-    return Reason.LINK_NOT_FETCHED if reading.broken_links else Reason.IR_MISSING
+    return Reason.LINK_NOT_FETCHED if document.broken_links else Reason.IR_MISSING

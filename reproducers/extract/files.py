@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from reproducers.extract import limits
+from reproducers.extract.remote.folders import is_bundle
 from reproducers.extract.remote.links import BYTECODE
-from reproducers.extract.text.blocks import clean
-from reproducers.model import InputError, Post, Thread
+from reproducers.extract.text.blocks import decode
+from reproducers.model import InputError, IssueRef, Post, Thread
 
-_ADDRESS = re.compile(r"([\w.-]+/[\w.-]+)/(issues|pulls?)/(\d{1,12})")
 _FIRST_LINE = re.compile(r"\s*+(?:#+ )?([^\n]{0,300})")
 _UNREADABLE_TITLE = re.compile(r"```|diff --git|From [\da-f]{40}|//|[#%!]\w+ = |module |func[. ]|import ")
 
@@ -44,20 +44,22 @@ class _Issue(_Comment):
 
 
 def read_file(path: Path) -> Thread:
-    """Markdown or plain text, a patch, MLIR, or an issue as JSON."""
+    """Markdown or plain text, a patch, MLIR, an issue as JSON, or a model, archive or folder."""
+    bundle = Thread(path.name, (Post(""),), path=str(path.resolve()))  # Its files are opened with the links.
     try:
         if path.stat().st_size > limits.THREAD_BYTES:
             raise InputError(f"{path} is larger than {limits.THREAD_BYTES // limits.MB} MB")
+        if is_bundle(path):
+            return bundle
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if content.startswith(BYTECODE):
-        raise InputError(f"{path} is MLIR bytecode: convert it to text with mlir-opt or iree-opt")
-    text = content.decode("utf-8-sig", errors="replace")
+        raise InputError(f"{path} is MLIR bytecode: give it a name that ends in .mlirbc")
+    text = decode(content)
     del content  # A large file is held as few times as possible.
-    text = clean(text)
     if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8")
+        raise InputError(f"{path} is not text, and no model or archive either")
     if not text or text.isspace():
         raise InputError(f"{path} is empty")
     if path.suffix.lower() == ".json" or re.match(r'\s*+\{\s*+"', text):
@@ -77,16 +79,16 @@ def _from_json(text: str, path: Path) -> Thread:
         raise InputError(
             f"{path} has no `body`: write it with `gh issue view --json title,body,comments,createdAt,url`"
         )
-    address = _ADDRESS.search(f"{issue.htmlurl[:300]} {issue.url[:300]}")
+    address = IssueRef.parse(issue.htmlurl[:300]) or IssueRef.parse(issue.url[:300])
     comments = issue.comments if isinstance(issue.comments, list) else []
     return Thread(
         issue.title or "",
         tuple(comment.post() for comment in [issue, *comments]),
-        repo=address[1] if address else "",
-        number=int(address[3]) if address else issue.number,
+        repo=address.repo if address else "",
+        number=address.number if address else issue.number,
         path=str(path.resolve()),
         is_open=issue.state.lower() == "open",
-        is_pull_request=bool(address and address[2] != "issues"),
+        is_pull_request="/pull" in issue.htmlurl + issue.url,
     )
 
 

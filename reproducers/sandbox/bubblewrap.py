@@ -6,13 +6,13 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from reproducers.model import Fault, InputError, Run
-from reproducers.sandbox import memory
+from reproducers.model import InfrastructureError, InputError, Run
+from reproducers.sandbox import memory, system
 from reproducers.sandbox.job import MEGABYTE, OUTPUT, Access, Job, Limits
 from reproducers.sandbox.logs import shorten
 from reproducers.sandbox.usage import Usage, measure
@@ -20,6 +20,7 @@ from reproducers.sandbox.usage import Usage, measure
 POLL_SECONDS = 0.04
 MAX_ARGUMENTS = 2000  # bubblewrap takes 9,000, its own included.
 MAX_ARGUMENT_CHARS = 120_000  # Linux takes 128 KB.
+HOST_SECRETS = ("/proc/cmdline", "/proc/keys", "/proc/kallsyms")  # A cloud may boot its machines with tokens.
 
 REMEDY = (
     "Unprivileged user namespaces must be allowed. On Ubuntu run "
@@ -46,11 +47,12 @@ class Sandbox:
     limits: Limits
 
     def run(self, job: Job, access: Access, observer: Observer = lambda idle_seconds: None) -> Run:
-        """Raises Fault when the sandbox itself does not work: nothing ever runs outside it."""
+        """Raises InfrastructureError when the sandbox itself does not work: nothing ever runs outside it."""
         if len(job.argv) > MAX_ARGUMENTS or any(
             "\0" in arg or len(arg) > MAX_ARGUMENT_CHARS for arg in job.argv
         ):
             raise InputError(f"The {job.argv[0]} command is too long to run, or holds a NUL character.")
+        access |= system.base()
         with ExitStack() as stack:
             stdout, stderr, output = (memory.file(stack, b"") for _ in range(3))
             inputs = {name: memory.file(stack, content) for name, content in job.files.items()}
@@ -75,7 +77,9 @@ class Sandbox:
                 process.wait()
             log = shorten(memory.content(stderr))
             if not limit and b"exit-code" not in status.read():
-                raise Fault(f"The sandbox does not work ({log.strip() or 'it was killed'}). {REMEDY}")
+                raise InfrastructureError(
+                    f"The sandbox does not work ({log.strip() or 'it was killed'}). {REMEDY}"
+                )
             return Run(
                 argv=job.argv,
                 code=process.returncode,
@@ -91,20 +95,19 @@ class Sandbox:
     def _isolation(self, access: Access, inputs: dict[str, int], status: int, output: int) -> list[str]:
         argv = [str(self.program), "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"]
         argv += ["--cap-drop", "ALL", "--hostname", "sandbox", "--json-status-fd", str(status)]
-        for path in ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache"):
-            argv += ["--ro-bind-try", path, path]
-        argv += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
+        argv += ["--proc", "/proc", "--dev", "/dev"]
+        for path in filter(os.path.exists, HOST_SECRETS):
+            argv += ["--ro-bind", os.devnull, path]
         argv += ["--size", str(self.limits.disk_mb * MEGABYTE), "--tmpfs", "/tmp", "--chdir", "/tmp"]
-        for inside, folder in access.folders.items():
-            argv += ["--ro-bind", str(folder), inside]
+        argv += _mounts(access)
         for device in access.devices:
             argv += ["--dev-bind", str(device), str(device)]
         for name, descriptor in inputs.items():
             argv += ["--ro-bind-data", str(descriptor), f"/tmp/{Path(name).name}"]
-        for name, value in (access | Access(environment={"PATH": "/usr/bin:/bin"})).environment.items():
+        for name, value in access.environment.items():
             argv += ["--setenv", name, value]
         argv += ["--symlink", f"/proc/self/fd/{output}", f"/tmp/{OUTPUT}"]
-        return [*argv, "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+        return [*argv, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/", "--"]
 
     def _backstops(self) -> list[str]:
         """Above the measured limits, so that those are nearly always hit first."""
@@ -145,9 +148,22 @@ class Sandbox:
                 return "time", seconds
 
 
+def _mounts(access: Access) -> Iterator[str]:
+    """A diagnostic quotes any file that a `loc(...)` names, so whatever shows can reach a comment."""
+    hidden = [path.resolve() for path in access.hidden if path.exists()]
+    for inside, path in access.paths.items():
+        if inside.rpartition("/")[0] in access.paths:  # Its whole folder shows already.
+            continue
+        yield from ("--ro-bind", str(path), inside)
+        folder = path.resolve() if path.is_dir() else None
+        covered = [secret for secret in hidden if folder and folder in secret.parents]
+        for secret in (each for each in covered if not set(each.parents) & set(covered)):
+            place = f"{inside}/{secret.relative_to(folder or path)}"
+            yield from ("--tmpfs", place, "--remount-ro", place) if secret.is_dir() else ()
+            yield from ("--ro-bind", os.devnull, place) if secret.is_file() else ()
+
+
 def _backstop_hit(code: int, log: str) -> str:
-    if code == 128 + signal.SIGKILL:  # Only the kernel sends it, when the host runs out of memory.
-        return "memory"
     if code == 128 + signal.SIGXFSZ:
         return "disk"
     return next((name for name, pattern in _EXHAUSTED.items() if code and pattern.search(log)), "")

@@ -19,17 +19,21 @@ class Limits:
 
 @dataclass(frozen=True)
 class Access:
-    """What a job sees of the host beyond `/usr`."""
+    """What a job sees of the host."""
 
-    folders: Mapping[str, Path] = field(default_factory=dict)  # Read-only, by their path inside.
+    paths: Mapping[str, Path] = field(
+        default_factory=dict
+    )  # Read-only files and folders, by their path inside.
     devices: tuple[Path, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
+    hidden: tuple[Path, ...] = ()  # Never shown, even where they lie inside one of `paths`.
 
     def __or__(self, other: "Access") -> "Access":
         environment = dict(self.environment)
         for name, value in other.environment.items():
             environment[name] = f"{environment[name]}:{value}" if name in environment else value
-        return Access({**self.folders, **other.folders}, self.devices + other.devices, environment)
+        paths = {**self.paths, **other.paths}
+        return Access(paths, self.devices + other.devices, environment, self.hidden + other.hidden)
 
 
 @dataclass(frozen=True)

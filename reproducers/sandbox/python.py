@@ -1,23 +1,39 @@
 """Runs one of our own scripts inside the sandbox, on the interpreter that runs the bot."""
 
+import importlib.util
 import sys
+import sysconfig
 from collections.abc import Mapping
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
+from reproducers.sandbox import system
 from reproducers.sandbox.job import Access, Job
 
-_PROGRAM = "/opt/python/bin/python"
-_LIBRARIES = f"/opt/python/{sys.platlibdir}"
-
-# Not the whole prefix: that can be `~/.local`, which also holds the database.
-PYTHON = Access(
-    folders={_PROGRAM: Path(sys.executable).resolve(), _LIBRARIES: Path(sys.base_prefix, sys.platlibdir)},
-    environment={"PYTHONHOME": "/opt/python", "LD_LIBRARY_PATH": _LIBRARIES},
-)
+_HOME = "/opt/python"
+_PROGRAM = f"{_HOME}/bin/python"
+_LIBRARIES = f"{_HOME}/{sys.platlibdir}"
+_PACKAGES = f"{_HOME}/packages"
 
 
-def script_job(name: str, files: Mapping[str, bytes] | None = None) -> Job:
-    """`name` is a module of `reproducers.inside`. It needs the access of `PYTHON`."""
-    source = resources.files("reproducers.inside").joinpath(f"{name}.py").read_bytes()
-    return Job((_PROGRAM, "-S", "script.py"), {"script.py": source, **(files or {})})
+@cache
+def interpreter(*packages: str) -> Access:
+    """Python, its standard library and the named packages. No other installed package shows."""
+    program, standard = Path(sys.executable).resolve(), Path(sysconfig.get_path("stdlib"))
+    extensions = [*standard.glob("lib-dynload/_ctypes.*"), *standard.glob("lib-dynload/zlib.*")]
+    paths = {_PROGRAM: program, f"{_LIBRARIES}/{standard.name}": standard}
+    paths |= system.libraries([program, *extensions], _LIBRARIES)
+    for spec in filter(None, map(importlib.util.find_spec, packages)):
+        place = Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))
+        # A wheel keeps the libraries that it brings in a folder beside the package.
+        for part in filter(Path.exists, (place, place.with_suffix(".libs"))):
+            paths[f"{_PACKAGES}/{part.name}"] = part
+    environment = {"PYTHONHOME": _HOME, "LD_LIBRARY_PATH": _LIBRARIES, "PYTHONPATH": _PACKAGES}
+    return Access(paths, environment=environment, hidden=(standard / "site-packages",))
+
+
+def script_job(name: str, files: Mapping[str, bytes] | None = None, *args: str) -> Job:
+    """`name` is a module of `reproducers.sandbox.scripts`. The job needs the access of `interpreter`."""
+    source = resources.files("reproducers.sandbox.scripts").joinpath(f"{name}.py").read_bytes()
+    return Job((_PROGRAM, "-S", "script.py", *args), {"script.py": source, **(files or {})})

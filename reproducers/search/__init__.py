@@ -1,1 +1,1 @@
-"""Searches the history of builds, and turns what was seen into a verdict."""
+"""Finds a witness among the readings of a report, and then the edges of its failure among the builds."""

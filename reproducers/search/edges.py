@@ -1,13 +1,13 @@
 """Finds the stretch of builds that fail as reported."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from reproducers.model import Outcome
-from reproducers.search.evidence import Evidence, Span
+from reproducers.model import Outcome, Stretch
+from reproducers.search.timeline import Timeline
 
 NEARBY = 4  # A bug may live in one release only, so this near the report every build is tried.
 UNDECIDED_IN_A_RANGE = 16  # Artifacts expire by the hundred: past this, a range is left as it is.
@@ -20,13 +20,13 @@ MOST_PASSES = 40  # Enough for a bug that shows in about one run of five.
 
 
 @dataclass(frozen=True)
-class Found:
-    reported: Span | None  # The stretch at or nearest the start.
+class SearchResult:
+    reported: Stretch[int] | None  # The stretch at or nearest the start.
     is_flaky: bool = False
     is_supported: bool = True  # False when the bug is too rare for passes to mean anything.
 
 
-def search(evidence: Evidence, start: int, stride: int, may_flake: bool) -> Found:
+def search(timeline: Timeline, start: int, stride: int, may_flake: bool) -> SearchResult:
     """Starts at the reporter's build, finds a failing one near it, and walks outward both ways.
 
     - No build fails: `reported` is None.
@@ -38,32 +38,36 @@ def search(evidence: Evidence, start: int, stride: int, may_flake: bool) -> Foun
     Steps grow to `stride` builds, so only a shorter run of passes inside a stretch can be missed.
     Which builds are asked depends on their outcomes alone, never on timing.
     """
-    anchor = find_failing(evidence, start, stride, may_flake)
+    anchor = next(failing_builds(timeline, start, stride, may_flake), None)
     if anchor is None:
-        return Found(None)
-    _explore(evidence, anchor, stride)
-    is_flaky = may_flake and _repeats_disagree(evidence)
-    is_supported = not is_flaky or _settle(evidence, anchor, stride)
-    return Found(next(s for s in evidence.spans() if s.first <= anchor <= s.last), is_flaky, is_supported)
+        return SearchResult(None)
+    _explore(timeline, anchor, stride)
+    is_flaky = may_flake and _repeats_disagree(timeline)
+    is_supported = not is_flaky or _settle(timeline, anchor, stride)
+    return SearchResult(
+        next(s for s in timeline.stretches() if s.first <= anchor <= s.last), is_flaky, is_supported
+    )
 
 
-def find_failing(evidence: Evidence, start: int, stride: int, may_flake: bool) -> int | None:
-    """At equal distance the newer goes first: the reporter's build is often newer than the release."""
-    ends = (0, evidence.size - 1)
-    order = sorted(range(evidence.size), key=lambda index: (abs(index - start), index < start))
+def failing_builds(timeline: Timeline, start: int, stride: int, may_flake: bool) -> Iterator[int]:
+    """Failing builds, nearest the start first, each run only when the one before is not enough.
+
+    At equal distance the newer goes first: the reporter's build is often newer than the release.
+    """
+    ends = (0, timeline.size - 1)
+    order = sorted(range(timeline.size), key=lambda index: (abs(index - start), index < start))
     order = [i for i in order if abs(i - start) <= NEARBY or (i - start) % stride == 0 or i in ends]
     for position, index in enumerate(order):
         if position:
-            evidence.hint(order[position + 1 :])
+            timeline.hint(order[position + 1 :])
         if (
-            evidence.outcome(index, TRIES_TO_FAIL if may_flake and index in (start, ends[1]) else 1)
+            timeline.outcome(index, TRIES_TO_FAIL if may_flake and index in (start, ends[1]) else 1)
             is Outcome.FAIL
         ):
-            return index
-    return None
+            yield index
 
 
-def bisect(evidence: Evidence, failing: int, passing: int) -> tuple[int, int]:
+def bisect(timeline: Timeline, failing: int, passing: int) -> tuple[int, int]:
     """Moves the two as close together as the builds between them allow."""
     undecided: set[int] = set()
     while len(undecided) < UNDECIDED_IN_A_RANGE:
@@ -72,8 +76,8 @@ def bisect(evidence: Evidence, failing: int, passing: int) -> tuple[int, int]:
             break
         middle = between[len(between) // 2]
         halves = between[: len(between) // 2], between[len(between) // 2 + 1 :]
-        evidence.hint([half[len(half) // 2] for half in halves if half])
-        outcome = evidence.outcome(middle)
+        timeline.hint([half[len(half) // 2] for half in halves if half])
+        outcome = timeline.outcome(middle)
         if outcome is Outcome.FAIL:
             failing = middle
         elif outcome is Outcome.PASS:
@@ -89,29 +93,30 @@ def together(*tasks: Callable[[], object]) -> None:
             future.result()
 
 
-def _explore(evidence: Evidence, anchor: int, stride: int) -> None:
-    latest = evidence.size - 1
-    walk = partial(_walk, evidence, stride)
-    together(partial(walk, anchor, +1), partial(walk, anchor, -1), partial(evidence.outcome, latest))
-    if evidence.outcome(latest) is Outcome.FAIL and evidence.spans()[-1].first > anchor:
+def _explore(timeline: Timeline, anchor: int, stride: int) -> None:
+    latest = timeline.size - 1
+    walk = partial(_walk, timeline, stride)
+    together(partial(walk, anchor, +1), partial(walk, anchor, -1), partial(timeline.outcome, latest))
+    if timeline.outcome(latest) is Outcome.FAIL and timeline.stretches()[-1].first > anchor:
         walk(latest, -1)
-    for span in evidence.spans():  # Repeats can turn up further stretches.
-        for passing, failing in ((span.passing_before, span.first), (span.passing_after, span.last)):
-            if passing is not None:
-                bisect(evidence, failing, passing)
+    for stretch in timeline.stretches():  # Repeats can turn up further stretches.
+        if stretch.introduced:
+            bisect(timeline, *reversed(stretch.introduced))
+        if stretch.fixed:
+            bisect(timeline, *stretch.fixed)
 
 
-def _walk(evidence: Evidence, stride: int, failing: int, direction: int) -> None:
+def _walk(timeline: Timeline, stride: int, failing: int, direction: int) -> None:
     """Bisecting the whole side could land in another stretch, so it is crossed in steps."""
-    end = evidence.size - 1 if direction > 0 else 0
+    end = timeline.size - 1 if direction > 0 else 0
     anchor, position, step = failing, failing, 1
     while position != end:
         target = position + direction * min(step, abs(end - position))
         step = min(abs(target - anchor), stride)
-        evidence.hint(range(target + direction * step, end, direction * step))
-        outcome = evidence.outcome(target)
+        timeline.hint(range(target + direction * step, end, direction * step))
+        outcome = timeline.outcome(target)
         if outcome is Outcome.PASS:
-            bisect(evidence, failing, target)
+            bisect(timeline, failing, target)
             return
         if outcome is Outcome.FAIL:
             failing = position = target
@@ -119,36 +124,36 @@ def _walk(evidence: Evidence, stride: int, failing: int, direction: int) -> None
             position, step = (target if abs(target - position) == 1 else position), 1
 
 
-def _repeats_disagree(evidence: Evidence) -> bool:
-    edges = {evidence.size - 1}
-    for span in evidence.spans():
-        edges.update(span.introduced or (), span.fixed or ())
-    failing = edges & set(evidence.tried(Outcome.FAIL))
+def _repeats_disagree(timeline: Timeline) -> bool:
+    edges = {timeline.size - 1}
+    for stretch in timeline.stretches():
+        edges.update(stretch.introduced or (), stretch.fixed or ())
+    failing = edges & set(timeline.tried(Outcome.FAIL))
     together(
         *(
-            partial(evidence.repeat, index, max(RUNS_OF_FAILING_EDGES // len(failing), 3))
+            partial(timeline.repeat, index, max(RUNS_OF_FAILING_EDGES // len(failing), 3))
             for index in failing
         ),
-        *(partial(evidence.outcome, index, TRIES_TO_FAIL) for index in edges - failing),
+        *(partial(timeline.outcome, index, TRIES_TO_FAIL) for index in edges - failing),
     )
-    return any(seen.failures < seen.runs for seen in map(evidence.seen, evidence.tried(Outcome.FAIL)))
+    return any(seen.failures < seen.runs for seen in map(timeline.seen, timeline.tried(Outcome.FAIL)))
 
 
-def _settle(evidence: Evidence, anchor: int, stride: int) -> bool:
+def _settle(timeline: Timeline, anchor: int, stride: int) -> bool:
     """Searches again with as many repeats as the rate calls for, until no pass turns out a failure."""
-    evidence.repeat(anchor, RUNS_FOR_RATE)
-    failing = [evidence.seen(index) for index in evidence.tried(Outcome.FAIL)]
+    timeline.repeat(anchor, RUNS_FOR_RATE)
+    failing = [timeline.seen(index) for index in timeline.tried(Outcome.FAIL)]
     # Each one's first failure is why it is in the list, so it says nothing of the rate.
     failures, runs = sum(seen.failures - 1 for seen in failing), sum(seen.runs - 1 for seen in failing)
     rate = failures / runs
     cautious = min(rate - math.sqrt(rate * (1 - rate) / runs), 0.5)
     if cautious <= 0 or (needed := math.ceil(math.log(DOUBT) / math.log(1 - cautious))) > MOST_PASSES:
         return False
-    evidence.passes_needed = needed
-    spans = None
-    while spans != evidence.spans():
-        spans = evidence.spans()
-        for index in evidence.tried(Outcome.PASS):
-            evidence.outcome(index)
-        _explore(evidence, anchor, stride)
+    timeline.passes_needed = needed
+    stretches = None
+    while stretches != timeline.stretches():
+        stretches = timeline.stretches()
+        for index in timeline.tried(Outcome.PASS):
+            timeline.outcome(index)
+        _explore(timeline, anchor, stride)
     return True

@@ -3,18 +3,10 @@
 import re
 from collections.abc import Callable
 
+from rules import pipelines
 from rules.engine.steps import Pair, Step
-from rules.model import Command, Rewrite
-
-PIPELINE_OPTIONS = ("pass-pipeline", "p", "iree-preprocessing-pass-pipeline")
-_PIPELINE_ITEM = re.compile(r"(?P<name>[\w.-]+)(?P<options>\{[^{}]*\})?")
-
-
-def split_option(arg: str) -> tuple[str, str, str]:
-    """The dashes, the name, and the value with its `=`."""
-    name = arg.lstrip("-").partition("=")[0]
-    dashes = arg[: len(arg) - len(arg.lstrip("-"))]
-    return dashes, name, arg[len(dashes) + len(name) :]
+from rules.model import Command, Rewrite, split_option
+from rules.pipelines import PIPELINE_OPTIONS
 
 
 def map_values(command: Command, options: tuple[str, ...], change: Callable[[str], str | None]) -> Command:
@@ -51,14 +43,14 @@ def _option(arg: str, pair: Pair) -> list[str]:
 
 
 def _pipeline(pipeline: str, pair: Pair) -> str:
-    def item(match: re.Match[str]) -> str:
-        targets = _renamed(match["name"], pair.source, pair.target)
+    def spell(item: pipelines.Item) -> str | None:
+        targets = _renamed(item.name, pair.source, pair.target)
         if targets is None:
-            return match.group()
+            return None
         passes = (target.partition("=") for target in targets.split())
-        return ",".join(name + (f"{{{own}}}" if own else match["options"] or "") for name, _, own in passes)
+        return ",".join(name + (f"{{{own}}}" if own else item.options) for name, _, own in passes)
 
-    result = _PIPELINE_ITEM.sub(item, pipeline)
+    result = pipelines.respelt(pipeline, spell)
     if result != pipeline and not pair.target:
         result = re.sub(r"(?:^|(?<=[(,]))\s*+,|,\s*+(?=\)|$)", "", result)
     return result

@@ -155,3 +155,9 @@
   example:
     - mlir-opt --canonicalize=region-simplify=true
     - mlir-opt --canonicalize=region-simplify=normal
+
+- id: transform-interpreter
+  since: {mlir: 19}
+  passes: {test-transform-dialect-interpreter: transform-interpreter}
+  only: forward
+  example: [mlir-opt --test-transform-dialect-interpreter, mlir-opt --transform-interpreter]

@@ -1,8 +1,17 @@
 """What identifies a failure across paths, names, shapes and builds."""
 
-from rules.signatures.match import compare
+from rules.signatures.match import compare, is_quoted_in
 from rules.signatures.program import describe, sharpen
-from rules.signatures.rejected import rejection
-from rules.signatures.signature import classify
+from rules.signatures.rejected import is_new_check, rejection
+from rules.signatures.signature import classify, is_assertion
 
-__all__ = ["classify", "compare", "describe", "rejection", "sharpen"]
+__all__ = [
+    "classify",
+    "compare",
+    "describe",
+    "is_assertion",
+    "is_new_check",
+    "is_quoted_in",
+    "rejection",
+    "sharpen",
+]

@@ -28,6 +28,17 @@ def compare(reported_log: str, observed_log: str, exit_code: int) -> Match:
     return Match.SIGNAL_ONLY if is_crash(observed) else Match.DIFFERENT
 
 
+def is_quoted_in(words: str, observed_log: str) -> bool:
+    """Whether a title or a sentence holds the observed failure's message, with no `error:` to mark it."""
+    log = read_log(observed_log, None)
+    message = log.first(Source.FATAL) or root(log)
+    if not message or is_wrapper(message):
+        return False
+    wanted = _letters(normalised(renamed(_without_op(message.text))))
+    lines = (_letters(normalised(renamed(line[:MAX_LINE]))) for line in words.splitlines()[:MAX_WORDS])
+    return len(wanted) >= MIN_QUOTE and any(wanted[: 3 * MIN_QUOTE] in line for line in lines)
+
+
 def _compare_crashes(reported: Log, observed: Log) -> Match:
     asserted = reported.first(Source.FATAL)
     if asserted and observed.first(Source.FATAL):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules import pipelines, toolchains
 from rules.model import Command, Kind, Signature, Stage
 from rules.signatures.failure import ORDINARY_TYPES, class_of, element_types
 from rules.signatures.signature import shortened, signature_id
@@ -11,11 +12,6 @@ from rules.signatures.tables import Source, classes, renamed, wording
 
 SHOWN_OPS = 3
 
-_BACKEND_FLAGS = (
-    "iree-hal-target-backends",
-    "iree-hal-target-device",
-    "iree-hal-local-target-device-backends",
-)
 _NOT_A_PASS = (
     r"mlir-|allow-unregistered|split-input|verify-|no-implicit|debug|o$|iree-(?:hal-target|gpu-test-target)"
 )
@@ -88,17 +84,15 @@ def unusual_types(ir: str) -> list[str]:
 
 def route(commands: Sequence[Command]) -> list[str]:
     """The backends that are compiled for, or else the passes that are run."""
-    values = (value for command in commands for flag in _BACKEND_FLAGS for value in command.values(flag))
-    names = {re.sub(r"\[.*", "", name) for value in values for name in value.split(",")}
-    if backends := {wording().backends.get(name, name) for name in names} - {"local", ""}:
-        return sorted(backends)
+    if targets := {backend for command in commands for backend in toolchains.backends(command)}:
+        return sorted(targets)
     passes = []
     for command in commands:
         if command.tool.endswith(("-opt", "-translate")):
             for argument in command.args:
                 name, _, value = argument.lstrip("-").partition("=")
                 if name == "pass-pipeline":
-                    passes += re.findall(r"(?<![\w.-])[\w-]++(?![.(])", re.sub(r"\{[^{}]*\}", "", value))
+                    passes += [each.name for each in pipelines.passes(value)]
                 elif not re.match(_NOT_A_PASS, name):
                     passes.append(name)
     return list(dict.fromkeys(passes))

@@ -18,14 +18,33 @@ _CONSTRUCTS = (
 )
 _OP_IN_MESSAGE = r"(?:custom op|operation) '([\w.$]+)'|^'([\w.$]+)' op "
 _OP_ON_LINE = r'^\s*(?:%[^=]*= *)?"?([a-z_]\w*\.[\w.]+)"?(?![\w.]| =)'
+# What TableGen's verifiers say. Old IR gets these too when an op's operands or attributes have changed.
+_SHAPE_OF_OP = (
+    r"requires attribute|unregistered operation|operand (?:group|count)|[sS]egment_?[sS]izes|expects parent"
+    r"|(?:expected|requires) (?:\d+|zero|one|a single|at least) |unknown|does not reference"
+)
+_CONSTRAINT = r"(?:operand|result|region) #\d|failed to (?:satisfy constraint|verify that)|inferred type|requires the same"
+
+
+def is_new_check(log: str, is_same_text: bool) -> bool:
+    """Whether a build refuses IR because its verifier finds it invalid, and not for its age.
+
+    `is_same_text` tells that an older build took the very same text, so no rewrite can be the cause.
+    """
+    message = root(read_log(log, 1))
+    if not message or "see current operation" not in log or re.search(_SHAPE_OF_OP, message.text):
+        return False
+    return is_same_text or not re.search(_CONSTRAINT, message.text)
 
 
 def rejection(log: str) -> str:
     """Such as "op linalg.foo" or "flag --iree-bar", else the parser's own words."""
     # LLVM first complains of a one-letter option that an unknown one happens to start with.
     message = root(read_log(re.sub(r"(?m)^.*may not occur within a group!\n", "", log, count=1), 1))
+    if runner_flag := re.search(r"FLAGS ERROR.*\n.*flag '([\w.-]+)'( not recognized)?", log):
+        return shortened(f"flag --{runner_flag[1]}" if runner_flag[2] else f"the value of --{runner_flag[1]}")
     if not message:
-        return "no message"
+        return "the input without a message"
     for pattern, template in _CONSTRUCTS:
         if found := re.search(pattern, message.text):
             return shortened(found.expand(template))

@@ -29,6 +29,12 @@ def classify(log: str, exit_code: int | None = None) -> Signature | None:
     return _from_message(message, read, _KINDS[message.source]) if message else None
 
 
+def is_assertion(log: str) -> bool:
+    """Whether a quoted log shows a check that only builds with assertions make."""
+    fatal = read_log(log, None).first(Source.FATAL)
+    return fatal is not None and bool(re.search(r"Assertion|UNREACHABLE", log))
+
+
 def is_crash(log: Log) -> bool:
     """A runtime that aborts after returning a status has failed with that status."""
     first = log.messages[0] if log.messages else None

@@ -58,7 +58,6 @@ class Wording(Entry, frozen=True):
     messages: tuple[MessageForm, ...]
     crash_banners: tuple[str, ...]
     crash_words: tuple[str, ...]
-    backends: dict[str, str]
     renames: tuple[Replacement, ...]
     normalise: tuple[Replacement, ...]
     wrappers: str

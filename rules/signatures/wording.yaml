@@ -39,10 +39,6 @@ crash_words: [egmentation fault, core dumped, Abort trap, Bus error, Illegal ins
   SIGSEGV, SIGABRT, EXC_BAD_ACCESS, "Exception Code: 0x", "Sanitizer:", "Error code: -", "Error code: 32212",
   terminate called, double free or corruption, stack smashing detected, ccess violation]
 
-# Other names of a backend or its device.
-backends: {vulkan: vulkan-spirv, metal: metal-spirv, webgpu: webgpu-spirv, hip: rocm, amdgpu: rocm, cpu: llvm-cpu,
-  dylib: llvm-cpu, dylib-llvm-aot: llvm-cpu}
-
 # Names that changed between releases, written as today's.
 renames:
   - {match: '\bspv\.', write: spirv., before: spv.IAdd, after: spirv.IAdd}

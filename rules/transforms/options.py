@@ -2,9 +2,9 @@
 
 import re
 
-from rules.engine.commands import map_values, split_option
+from rules.engine.commands import map_values
 from rules.engine.text import name_pattern
-from rules.model import Command
+from rules.model import Command, split_option
 
 _BACKENDS = {"vulkan": "vulkan-spirv", "metal": "metal-spirv", "hip": "rocm", "amdgpu": "rocm"}
 _LOCAL_BACKENDS = "iree-hal-local-target-device-backends"

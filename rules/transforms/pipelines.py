@@ -3,9 +3,10 @@
 import re
 from itertools import groupby
 
-from rules.engine.commands import map_values, split_option
+from rules import pipelines
+from rules.engine.commands import map_values
 from rules.engine.text import name_pattern
-from rules.model import Command
+from rules.model import Command, split_option
 from rules.tokens import MAX_NESTING, split_list
 
 _OPTION = ("pass-pipeline", "p")
@@ -14,26 +15,21 @@ _CONFIGURE_ONLY = re.compile(r"lower-executable-target(-pass|)\{test-lowering-co
 _PADDING_SIZE = "iree-flow-linalg-ops-padding-size"
 
 
-def _body(pipeline: str, *anchors: str) -> str | None:
-    """What is inside the pipeline, if all of it is nested under one of the anchors."""
-    anchor, bracket, rest = pipeline.strip().partition("(")
-    wrapped = bracket and anchor.strip() in anchors and len(split_list(pipeline)) == 1
-    return rest[:-1] if wrapped else None
-
-
 def anchor(command: Command, code: str) -> Command:
     if command.values("no-implicit-module"):
         return command
     return map_values(
         command,
         _OPTION,
-        lambda text: f"builtin.module({text})" if _body(text, "builtin.module", "any") is None else text,
+        lambda text: (
+            f"builtin.module({text})" if pipelines.body(text, "builtin.module", "any") is None else text
+        ),
     )
 
 
 def unanchor(command: Command, code: str) -> Command:
     def unwrap(pipeline: str) -> str:
-        body = _body(pipeline, "builtin.module")
+        body = pipelines.body(pipeline, "builtin.module")
         # Under the old convention, one `builtin.module(...)` names the modules inside the top one.
         nested = len(name_pattern(["module", "builtin.module"]).findall(code)) > 1
         return pipeline if body is None or (nested and "builtin.module" not in body) else body
@@ -54,14 +50,14 @@ def merge_passes(command: Command, code: str, **merged: str) -> Command:
     return map_values(
         Command(command.tool, tuple(args)),
         _OPTION,
-        lambda text: re.sub(r"[\w-]+", lambda match: merged.get(match.group(), match.group()), text),
+        lambda text: pipelines.respelt(text, lambda item: merged.get(item.name, item.name) + item.options),
     )
 
 
 def _nested(pipeline: str, parent: str, anchors: dict[str, str]) -> str:
     def nest(item: str) -> str:
         name = re.split(r"[({]", item, maxsplit=1)[0].strip()
-        if (body := _body(item, name)) is not None:
+        if (body := pipelines.body(item, name)) is not None:
             return f"{name}({_nested(body, name, anchors)})"
         if name in anchors and parent in _LEVELS:
             for level in reversed(_LEVELS[_LEVELS.index(parent) + 1 : _LEVELS.index(anchors[name]) + 1]):

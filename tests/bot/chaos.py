@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import httpx
 
 from bot.config import load_settings
-from bot.github.standing import VERDICT_MARKER
+from bot.github.comment_state import VERDICT_MARKER
 from bot.jobs.events import job_for_delivery
 from bot.jobs.queue import JobQueue
 from db.engine import connect

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.comment import render
+from reproducers.export.shell import command_line
 from reproducers.model import (
     BrokenLink,
     Command,
@@ -27,7 +28,6 @@ from reproducers.model import (
     Translation,
     Verdict,
 )
-from reproducers.shell import command_line
 
 THREAD = Thread("A title", (Post(""),))
 PIECES = [

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from bot import links
 from bot.config import GitHubSettings, Settings
-from reproducers.model import Fault, LinkError
+from reproducers.model import InfrastructureError, LinkError
 
 GIST = "https://api.github.com/gists/abc123"
 
@@ -136,9 +136,9 @@ def test_nothing_else_of_the_api_can_be_reached(api, fetch):
         ((302, {"Location": "/a"}, b""), LinkError, "redirects"),
         ((200, {"Content-Length": "999999999"}, b""), LinkError, "larger than"),
         ((200, {}, b"x" * 2000), LinkError, "larger than"),
-        ((200, {"Content-Length": "100"}, b"cut"), Fault, "could not download"),
-        ((503, {}, b""), Fault, "503"),
-        ((403, {"x-ratelimit-remaining": "0"}, b""), Fault, "403"),
+        ((200, {"Content-Length": "100"}, b"cut"), InfrastructureError, "could not download"),
+        ((503, {}, b""), InfrastructureError, "503"),
+        ((403, {"x-ratelimit-remaining": "0"}, b""), InfrastructureError, "403"),
     ],
 )
 def test_what_a_retry_may_mend_is_a_fault(site, fetch, monkeypatch, page, error, message):

@@ -131,10 +131,10 @@ def test_without_a_sandbox_it_refuses(triage, tmp_path, monkeypatch):
     assert "FAILED  sandbox" in triage("doctor", code=1).stdout
 
 
-def test_a_full_disk_is_an_error_and_no_verdict(triage, workshop, tmp_path):
+def test_a_full_disk_is_an_error_and_no_verdict(triage, services, tmp_path):
     """The cache is a small tmpfs, in a mount namespace of the test's own."""
     small = [
-        workshop.support.bubblewrap(),
+        services.support.bubblewrap(),
         "--dev-bind",
         "/",
         "/",
@@ -186,8 +186,8 @@ def test_an_export_runs_without_the_bot(triage, tmp_path):
     )
 
 
-def test_a_local_build_can_be_the_latest(triage, workshop, build, tmp_path):
-    with workshop.packages.use(build("iree", "20230404.479").compiler) as folder:
+def test_a_local_build_can_be_the_latest(triage, services, build, tmp_path):
+    with services.packages.use(build("iree", "20230404.479").compiler) as folder:
         (tmp_path / "config.yaml").write_text(
             f"builds: {{local: [{{toolchain: iree, version: '20230404.479', path: '{folder}'}}]}}"
         )

@@ -10,10 +10,10 @@ from reproducers.builds import history, wheels
 from reproducers.builds.cache import PackageCache
 from reproducers.builds.conda import Channel
 from reproducers.builds.listings import Listings
-from reproducers.builds.model import Gap, Package
-from reproducers.model import Fault, InputError, Report
-from reproducers.toolchains.base import Sources
-from reproducers.toolchains.iree import Iree
+from reproducers.builds.model import BuildUnavailable, Package
+from reproducers.builds.sources.base import Sources
+from reproducers.builds.sources.iree import Iree
+from reproducers.model import InfrastructureError, InputError, Report
 from tests.fakes.downloads import download_host, zipped
 
 LIBRARY = bytes(range(256)) * 20_000  # Large enough for the fast inflater.
@@ -79,7 +79,7 @@ def test_a_registry_that_is_down_is_a_fault_unless_it_answered_before(host, tmp_
         return [wheel.version for wheel in wheels.list_index(f"{host.url}/simple/", ["tool"])]
 
     listings = Listings(tmp_path, max_age_seconds=0)
-    with pytest.raises(Fault, match="Could not list"):
+    with pytest.raises(InfrastructureError, match="Could not list"):
         listings.get("question", list[str], ask)
     host.list_wheels("/simple/tool/", {wheel_name("tool", "1.0"): WHEEL})
     assert listings.get("question", list[str], ask) == ["1.0"]
@@ -110,9 +110,9 @@ def test_a_package_that_was_fetched_ahead_is_downloaded_once(host, cache, packag
 @pytest.mark.parametrize(
     ("spoil", "error", "message"),
     [
-        (lambda host, path: host.cut.add(path), Fault, "Could not download"),
-        (lambda host, path: host.files.update({path: zipped({"other": b""})}), Fault, "hash"),
-        (lambda host, path: host.files.pop(path), Gap, "no longer there"),
+        (lambda host, path: host.cut.add(path), InfrastructureError, "Could not download"),
+        (lambda host, path: host.files.update({path: zipped({"other": b""})}), InfrastructureError, "hash"),
+        (lambda host, path: host.files.pop(path), BuildUnavailable, "no longer there"),
     ],
 )
 def test_a_bad_download_leaves_nothing_behind(host, cache, package, spoil, error, message):
@@ -126,7 +126,7 @@ def test_a_bad_download_leaves_nothing_behind(host, cache, package, spoil, error
     "wheel", [WHEEL[:300] + b"garbage" + WHEEL[307:], zipped({"../outside": LIBRARY}), b"<html>"]
 )
 def test_a_damaged_wheel_without_a_hash_is_refused(wheel, tmp_path):
-    with pytest.raises(Fault, match="damaged"):
+    with pytest.raises(InfrastructureError, match="damaged"):
         wheels.unpack(io.BytesIO(wheel), tmp_path / "inside")
     assert not (tmp_path / "outside").exists()
 
@@ -158,11 +158,11 @@ def test_eviction_takes_the_least_recently_used_and_spares_what_is_in_use(tmp_pa
         assert [entry.id for entry in cache.entries()] == ["held"]
 
 
-def test_a_conda_package_that_cannot_be_solved_is_a_gap(workshop, cache, tmp_path):
-    package = Channel("conda-forge", workshop.packages.folder.parent / "conda-index").package(
+def test_a_conda_package_that_cannot_be_solved_is_a_gap(services, cache, tmp_path):
+    package = Channel("conda-forge", services.packages.folder.parent / "conda-index").package(
         "mlir", ["mlir ==0.0.1"]
     )
-    with pytest.raises(Gap), cache.use(package):
+    with pytest.raises(BuildUnavailable), cache.use(package):
         pass
 
 
@@ -179,8 +179,8 @@ def test_a_conda_package_that_cannot_be_solved_is_a_gap(workshop, cache, tmp_pat
     ],
 )
 def test_the_search_starts_at_the_reporters_build(request, toolchain, version, date, start):
-    lab = request.getfixturevalue(toolchain)
-    builds = lab.toolchain.main_line(list(lab.releases))
+    session = request.getfixturevalue(toolchain)
+    builds = session.toolchain.main_line(list(session.releases))
     assert builds[
         history.at_report(builds, Report(toolchain, None, version=version, date=date))
     ].name.startswith(start)

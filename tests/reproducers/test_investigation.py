@@ -4,24 +4,24 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from reproducers.search.status import Facts, rule
 
 from reproducers import verdicts
-from reproducers.builds.model import Gap, Package
-from reproducers.investigation import Plan, investigate
+from reproducers.builds.model import BuildUnavailable, Package
 from reproducers.model import (
     Command,
     Expectation,
     Kind,
     Observation,
     Outcome,
+    Reading,
     Reason,
     Report,
-    Reproducer,
     Stage,
     Status,
     Symptom,
 )
-from reproducers.search.status import Facts, rule
+from reproducers.search.investigation import Plan, investigate
 from rules.translate import Translator
 
 OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
@@ -54,18 +54,20 @@ ROW_SUM = """func.func @sum(%x: tensor<2x512xf32>, %acc: tensor<2xf32>) -> tenso
 
 @pytest.fixture
 def verdict(iree, build):
-    def run(ir, commands, symptom, on=(OLD, MIDDLE, NEW), lab=iree, version="", date=None, others=(), **more):
-        reproducer = Reproducer(ir, tuple(commands), symptom, "the test", **more)
+    def run(
+        ir, commands, symptom, on=(OLD, MIDDLE, NEW), session=iree, version="", date=None, others=(), **more
+    ):
+        reproducer = Reading(ir, tuple(commands), symptom, "the test", **more)
         candidates = (*(replace(reproducer, ir=other) for other in others), reproducer)
-        builds = tuple(build(lab.toolchain.name, each) if isinstance(each, str) else each for each in on)
+        builds = tuple(build(session.toolchain.name, each) if isinstance(each, str) else each for each in on)
         report = Report(
-            lab.toolchain.name,
+            session.toolchain.name,
             symptom,
             candidates,
             version=version,
             date=date or datetime(2023, 5, 1, tzinfo=UTC),
         )
-        return verdicts.of(report, investigate(lab, report, Plan(builds)))
+        return verdicts.of(report, investigate(session, report, Plan(builds)))
 
     return run
 
@@ -151,10 +153,14 @@ def test_a_lossy_rewrite_that_hides_the_bug_bounds_no_range(
 ):
     entry = f"- {{id: other-log, lossy: {direction}, since: {{iree: 3.14.0}}, names: {{{names}}}, example: [{names.replace(':', ',')}]}}"
     (tmp_path / "rules.yaml").write_text(entry)
-    lab = replace(iree, translator=Translator([tmp_path / "rules.yaml"]))
+    session = replace(iree, translator=Translator([tmp_path / "rules.yaml"]))
     symptom = replace(BITCAST, log="iree-lld: error: undefined symbol: log10f")
     result = verdict(
-        SQUARE.replace("math.powf %x, %two", "math.log10 %x"), [CPU], symptom, on=[MIDDLE, NEW], lab=lab
+        SQUARE.replace("math.powf %x, %two", "math.log10 %x"),
+        [CPU],
+        symptom,
+        on=[MIDDLE, NEW],
+        session=session,
     )
     assert {seen.outcome for seen in result.timeline} == {Outcome.FAIL, Outcome.PASS}
     assert (result.status, result.introduced, result.fixed) == (status, None, None)
@@ -162,7 +168,7 @@ def test_a_lossy_rewrite_that_hides_the_bug_bounds_no_range(
 
 def test_a_latest_build_that_cannot_be_had_is_a_named_gap(verdict, build):
     def vanish(folder):
-        raise Gap("it was deleted")
+        raise BuildUnavailable("it was deleted")
 
     gone = replace(build("iree", NEW), name="9.9.9", compiler=Package("gone", vanish))
     result = verdict(CONV, [VULKAN], BITCAST, on=[MIDDLE, gone])
@@ -231,7 +237,7 @@ def test_a_mistyped_pass_is_corrected_but_a_missing_one_is_not(verdict, mlir):
             [Command("mlir-opt", (option,))],
             Symptom(Kind.CRASH, Stage.COMPILE),
             on=["17.0.6", "21.1.8"],
-            lab=mlir,
+            session=mlir,
         )
 
     assert on_mlir("-canonicalise").status is Status.NOT_REPRODUCED
@@ -257,7 +263,7 @@ def test_a_pipe_into_the_jit_runner(verdict, mlir, expected, status):
         ),
     ]
     result = verdict(
-        ir, commands, WRONG, on=["17.0.6", "21.1.8"], lab=mlir, expectation=Expectation(output=expected)
+        ir, commands, WRONG, on=["17.0.6", "21.1.8"], session=mlir, expectation=Expectation(output=expected)
     )
     assert (result.status, result.reached) == (status, Stage.RUN)
     assert len({seen.outcome for seen in result.timeline}) == 1
@@ -282,7 +288,7 @@ def test_another_failure_of_a_translated_dump_is_not_a_change():
 def test_a_device_that_does_not_open_is_a_skip(verdict, iree):
     device = iree.vulkan_device()
     absent = replace(device, properties=replace(device.properties, uuid="f" * 32))
-    result = verdict(SQUARE, [VULKAN, ON_VULKAN], WRONG, lab=replace(iree, vulkan_device=lambda: absent))
+    result = verdict(SQUARE, [VULKAN, ON_VULKAN], WRONG, session=replace(iree, vulkan_device=lambda: absent))
     assert {(seen.outcome, seen.detail) for seen in result.timeline} == {
         (Outcome.SKIP, "the device could not be set up")
     }

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from reproducers.model import Command, Fault, InputError, Kind, Outcome, Stage, Symptom
-from reproducers.running import failures
-from reproducers.running.runner import Cancelled
-from reproducers.running.tools import Tools
+from reproducers.builds.runner import Cancelled
+from reproducers.evaluate import failures
+from reproducers.evaluate.compiler import Tools
+from reproducers.model import Command, InfrastructureError, InputError, Kind, Outcome, Stage, Symptom
 from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import Access, Job, Limits
 from reproducers.sandbox.logs import shorten
@@ -19,8 +19,8 @@ IR = b"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> { %y = math.exp %x : ten
 
 
 @pytest.fixture
-def shell(workshop):
-    sandbox = Sandbox(workshop.support.bubblewrap(), SMALL)
+def shell(services):
+    sandbox = Sandbox(services.support.bubblewrap(), SMALL)
     return lambda script, access=None, **job: sandbox.run(
         Job(("bash", "-c", script), **job), access or Access()
     )
@@ -116,12 +116,12 @@ def test_a_real_crash_is_not_a_limit(shell):
 
 
 def test_a_sandbox_that_cannot_be_set_up_is_a_fault_with_a_remedy(shell, tmp_path):
-    with pytest.raises(Fault, match="user namespaces"):
+    with pytest.raises(InfrastructureError, match="user namespaces"):
         shell("true", Access({"/opt/build": tmp_path / "missing"}))
 
 
-def test_runs_end_with_their_triage(workshop):
-    with ThreadPoolExecutor() as pool, workshop.runner.session() as runner:
+def test_runs_end_with_their_triage(services):
+    with ThreadPoolExecutor() as pool, services.runner.session() as runner:
         sleeper = pool.submit(runner.run, None, Job(("sleep", "100")))
     with pytest.raises(Cancelled):
         sleeper.result()

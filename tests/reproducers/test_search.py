@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reproducers.model import Fault, Observation, Outcome
+from reproducers.model import InfrastructureError, Observation, Outcome
 from reproducers.search.edges import bisect, search
-from reproducers.search.evidence import Evidence
+from reproducers.search.timeline import Evidence
 
 OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER, "s": Outcome.SKIP}
 
@@ -19,7 +19,7 @@ OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER, "s": Outco
 def simulate(history, rate=1.0, seed=0):
     def probe(index, attempt):
         if history[index] == "!":
-            raise Fault("the disk is full")
+            raise InfrastructureError("the disk is full")
         hides = history[index] == "F" and random.Random(f"{seed} {index} {attempt}").random() >= rate
         return Observation(str(index), Outcome.PASS if hides else OUTCOMES[history[index]])
 
@@ -83,7 +83,7 @@ def test_unrelated_failures_are_not_the_bug():
 
 
 def test_a_fault_is_raised_and_never_an_outcome():
-    with pytest.raises(Fault):
+    with pytest.raises(InfrastructureError):
         search(simulate("..F!F.."), 2, 4, may_flake=False)
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from reproducers.execution import inputs, tensors
-from reproducers.execution.oracle import Oracle
-from reproducers.model import Outcome
-from reproducers.running import printed
 from reproducers.search.patience import Patience
+
+from reproducers.evaluate import printed
+from reproducers.evaluate.execution import inputs, tensors
+from reproducers.evaluate.execution.oracle import Oracle
+from reproducers.model import Outcome
 
 
 def stated(text):

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from reproducers.extract import limits
-from reproducers.extract.commands.options import INPUTS, option_name
+from reproducers.extract.commands.options import INPUTS
 from reproducers.extract.commands.shell import read_pipelines
-from reproducers.extract.reading import Reading
+from reproducers.extract.document import Document
 from reproducers.extract.text import lines
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import cues
 from reproducers.extract.words.cues import Stance
+from rules.model import option_name
+from rules.toolchains import IREE, ToolRole
 
 _IN_PROSE = re.compile(
     r"`++[ \t]*+(?P<code>[^`]*+)`*+|https?://\S++"
@@ -47,11 +49,13 @@ class LooseOption:
         return self.name in INPUTS or bool(_RUNTIME.fullmatch(self.name))
 
 
-def read_loose_options(reading: Reading, post: int) -> list[LooseOption]:
+def read_loose_options(document: Document, post: int) -> list[LooseOption]:
     """Leaves out those that are said to make things work, and repeats."""
     options: dict[object, LooseOption] = {}
-    for text, stance, is_added in islice(_texts(reading, post), limits.COMMANDS):
-        chains = read_pipelines(f"iree-compile {text}") if stance is not Stance.WORKS else []
+    for text, stance, is_added in islice(_texts(document, post), limits.COMMANDS):
+        chains = (
+            read_pipelines(f"{IREE.tool(ToolRole.COMPILER)} {text}") if stance is not Stance.WORKS else []
+        )
         for arg in chains[0][0].command.args if chains else ():
             option = LooseOption(arg, stance, is_added)
             key = len(options) if option.name in INPUTS else arg.lstrip("-")
@@ -61,12 +65,12 @@ def read_loose_options(reading: Reading, post: int) -> list[LooseOption]:
     return list(options.values())
 
 
-def _texts(reading: Reading, post: int) -> Iterator[tuple[str, Stance, bool]]:
-    for index in reading.indices(post):
-        if reading.pieces[index].role is Role.OUTPUT:
-            for groups in _IN_CODE.findall(reading.pieces[index].text):
-                yield "".join(groups).rstrip("\\ "), cues.stance(reading.lead_in(index)), False
-    for text in (reading.prose(post), reading.title if post == 0 else ""):
+def _texts(document: Document, post: int) -> Iterator[tuple[str, Stance, bool]]:
+    for index in document.indices(post):
+        if document.pieces[index].role is Role.OUTPUT:
+            for groups in _IN_CODE.findall(document.pieces[index].text):
+                yield "".join(groups).rstrip("\\ "), cues.stance(document.lead_in(index)), False
+    for text in (document.prose(post), document.title if post == 0 else ""):
         for found in _IN_PROSE.finditer(text):
             flags = found["code"] or found["bare"] or ""
             flags = flags if flags.startswith("-") else " ".join(map("".join, _IN_CODE.findall(flags)))

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 from reproducers.extract import limits
 from reproducers.extract.commands.lit import commented_commands
-from reproducers.extract.commands.options import RUNNERS, Invocation
+from reproducers.extract.commands.options import Invocation
 from reproducers.extract.commands.shell import Pipeline, read_pipelines, read_variables
-from reproducers.extract.reading import Reading
+from reproducers.extract.document import Document
 from reproducers.extract.text import lines
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import cues
 from reproducers.extract.words.cues import Stance
 from reproducers.model import Command
+from rules.toolchains import IREE, ToolRole, is_runner, role_of
 
 _IN_PROSE = re.compile(r"`++(?P<code>[^`]++)`*+|[^`\n]++")
 _PUNCTUATION = re.compile(r"[.,:;](?=\s|$)")
@@ -40,15 +41,16 @@ class Mention:
         return tuple(invocation.command for invocation in self.chain)
 
 
-def read_mentions(reading: Reading) -> list[Mention]:
+def read_mentions(document: Document) -> list[Mention]:
     variables: dict[str, str] = {}
     mentions: list[Mention] = []
-    for index, piece in enumerate(reading.pieces):
-        if piece.role is Role.OUTPUT and "=" in piece.text:
+    for index, piece in enumerate(document.pieces):
+        if piece.role in (Role.OUTPUT, Role.COMMAND) and "=" in piece.text:
             variables.update(read_variables(piece.text))
-        for mention in _in_piece(reading, index, variables):
+        for mention in _in_piece(document, index, variables):
             mentions.append(linked(mention, mentions))
             if len(mentions) == limits.COMMANDS:
+                document.cut(f"Only the first {limits.COMMANDS} commands of the thread were read.")
                 return mentions
     return mentions
 
@@ -58,14 +60,14 @@ def linked(mention: Mention, earlier: list[Mention]) -> Mention:
     chain = tuple(part for invocation in mention.chain for part in _split_run_mlir(invocation))
     source = chain[0].source
     writers = [other for other in earlier if source not in ("", "-") and other.chain[-1].target == source]
-    if chain[0].command.tool in RUNNERS:
-        compilers = [other for other in earlier if "iree-compile" in (c.tool for c in other.commands)]
+    if is_runner(chain[0].command):
+        compilers = [other for other in earlier if ToolRole.COMPILER in map(role_of, other.commands)]
         # A workaround in another post writes a file of the same name.
         meant = [
             other for other in compilers if other.stance is not Stance.WORKS or other.post == mention.post
         ]
         writers = [other for other in writers if other in meant] or writers or meant or compilers
-    before = [part for part in writers[-1].chain if part.command.tool not in RUNNERS] if writers else []
+    before = [part for part in writers[-1].chain if not is_runner(part.command)] if writers else []
     # The words before a block of commands speak of all of them.
     is_same_block = writers and writers[-1].index == mention.index - 1 and mention.stance is Stance.UNSAID
     stance = writers[-1].stance if is_same_block else mention.stance
@@ -73,23 +75,23 @@ def linked(mention: Mention, earlier: list[Mention]) -> Mention:
 
 
 def _split_run_mlir(invocation: Invocation) -> Pipeline:
-    if invocation.command.tool != "iree-run-mlir":
+    if role_of(invocation.command) is not ToolRole.COMPILER_AND_RUNNER:
         return (invocation,)
     args = [re.sub(r"^--?Xruntime[,=]", "", arg) for arg in invocation.command.args]
     compiling = [re.sub(r"^--?Xcompiler[,=]", "", arg) for arg in args if _COMPILER_OPTION.match(arg)]
     running = [arg for arg in args if not _COMPILER_OPTION.match(arg) and "split-input-file" not in arg]
     return (
-        Invocation(Command("iree-compile", tuple(compiling)), invocation.source),
-        Invocation(Command("iree-run-module", tuple(running))),
+        Invocation(Command(IREE.tool(ToolRole.COMPILER), tuple(compiling)), invocation.source),
+        replace(invocation, command=Command(IREE.tool(ToolRole.RUNNER), tuple(running)), source=""),
     )
 
 
-def _in_piece(reading: Reading, index: int, variables: Mapping[str, str]) -> Iterator[Mention]:
-    piece = reading.pieces[index]
+def _in_piece(document: Document, index: int, variables: Mapping[str, str]) -> Iterator[Mention]:
+    piece = document.pieces[index]
     if piece.role is Role.IR or not lines.TOOL.search(piece.text):
         return
     if piece.role is Role.PROSE:
-        yield from _in_prose(reading, index, variables)
+        yield from _in_prose(document, index, variables)
     elif piece.role is Role.OUTPUT:
         for line in _IN_LOG.findall(piece.text):
             for chain in read_pipelines(re.sub(r"(?<=\S)([<>;&|])", r"\\\1", line)):
@@ -98,23 +100,23 @@ def _in_piece(reading: Reading, index: int, variables: Mapping[str, str]) -> Ite
     else:
         stance = cues.stance(" ".join(_REMARK.findall(piece.text[: lines.HEAD_CHARS])))
         if stance is Stance.UNSAID:
-            stance = cues.stance(_label(reading, index), reading.lead_out(index))
-        output, is_scripted = _output(reading, index), piece.role is Role.SCRIPT
+            stance = cues.stance(_label(document, index), document.lead_out(index))
+        output, is_scripted = _output(document, index), piece.role is Role.SCRIPT
         for chain in read_pipelines(piece.text, variables):
             yield Mention(chain, index, piece.post, stance, output, is_scripted=is_scripted)
 
 
-def _label(reading: Reading, index: int) -> str:
+def _label(document: Document, index: int) -> str:
     """The sentence before a command, or the comment line above it in the same block."""
-    before = reading.beside(index, -1)
+    before = document.beside(index, -1)
     if before and before.role is Role.OUTPUT:
         last = before.text[-cues.CONTEXT_CHARS :].rpartition("\n")[2]
         return last if last.startswith("#") or last.endswith(":") else ""
-    return reading.lead_in(index)
+    return document.lead_in(index)
 
 
-def _in_prose(reading: Reading, index: int, variables: Mapping[str, str]) -> Iterator[Mention]:
-    piece = reading.pieces[index]
+def _in_prose(document: Document, index: int, variables: Mapping[str, str]) -> Iterator[Mention]:
+    piece = document.pieces[index]
     spans = [(span, tool) for span in _IN_PROSE.finditer(piece.text) if (tool := lines.TOOL.search(span[0]))]
     for span, tool in spans[: limits.COMMANDS]:
         code = span["code"]
@@ -125,14 +127,14 @@ def _in_prose(reading: Reading, index: int, variables: Mapping[str, str]) -> Ite
             label = piece.text[max(start - cues.CONTEXT_CHARS, 0) : start].rstrip()
             before = cues.lead_in(label) if label.endswith(":") else ""
         stance = cues.stance(before, cues.sentence_rest(piece.text, span.end() if code else start))
-        output = _output(reading, index) if span is spans[-1][0] else None
+        output = _output(document, index) if span is spans[-1][0] else None
         for chain in read_pipelines(text, variables, in_prose=not code):
             yield Mention(chain, index, piece.post, stance, output)
 
 
-def _output(reading: Reading, index: int) -> int | None:
+def _output(document: Document, index: int) -> int | None:
     """The output that follows, with at most one stretch of prose between."""
-    piece = reading.beside(index, 1)
+    piece = document.beside(index, 1)
     step = 2 if piece and piece.role is Role.PROSE and not _COMMAND.search(piece.text) else 1
-    piece = reading.beside(index, step)
+    piece = document.beside(index, step)
     return index + step if piece and piece.role is Role.OUTPUT else None

@@ -4,32 +4,45 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reproducers.model import Command
+from reproducers.model import Assumed, Assumption, Command
+from rules.model import option_name
+from rules.toolchains import ToolRole, role_of
 
-RUNNERS = ("iree-run-module", "iree-benchmark-module", "iree-check-module")
-MLIR_RUNNERS = ("mlir-cpu-runner", "mlir-runner")
 INPUTS = ("input", "function_input", "function-input")
+FUNCTIONS = ("function", "entry_function")
+# Their files are used if the thread brings them.
+FILE_OPTIONS = re.compile(
+    r"flagfile|parameters|irdl-file|iree-[\w-]*(?:transform-dialect-library|(?:transform|tuning|pdl)-spec-\w+|import-parameters)"
+)
 
 _OPTION = re.compile(r"--?[A-Za-z][\w.-]*(?:=|$)")
 _FILE = re.compile(
-    r"^(?:-|%s|%t\S*|\$\S+)$|[/\\]|\.(?:mlir\w*|txt|vmfb|ir|mir|ll|spv|bc|in|out|log|tmp)$", re.I
+    r"^(?:-|%s|%t\S*|\$\S+)$|[/\\]|\.(?:mlir\w*|onnx|txt|vmfb|ir|mir|ll|spv|bc|in|out|log|tmp)$", re.I
 )
 _TAKES_VALUE = re.compile(
     r"[eop]|pass-pipeline|entry-point-result|shared-libs|module(?:_file)?|output|device|driver|function"
     r"|entry_function|(?:function_)?input|expected_output|compile-(?:to|from|mode)|output-format"
+    r"|opset-version|flagfile|parameters|check-prefix(?:es)?"
     r"|iree-[\w-]*(?:backends|device|target|triple|type|cpu|features|chip|arch|pipeline|level|path|to)"
 )
-_DROPPED = re.compile(
-    r"""o|output|(?:output|print)_max_element_count|module(?:_file)?|flagfile|parameters|executable_plugin|function_outputs?
-    |mlir-(?:print-(?!op-generic).*|elide-.*|timing.*|pass-statistics.*|pretty-debuginfo|enable-debugger-hook
+_OUTPUTS = re.compile(
+    r"o|output|(?:output|print)_max_element_count|module(?:_file)?|function_outputs?|color|verbose"
+    r"|benchmark_(?:out\w*|format)|iree-[\w-]*linker-path"
+)
+# They only print or write more, but the bug may be in doing so.
+_DEBUGGING = re.compile(
+    r"""mlir-(?:print-(?!op-generic).*|elide-.*|timing.*|pass-statistics.*|pretty-debuginfo|enable-debugger-hook
         |pass-pipeline-(?:crash|local)-reproducer|generate-reproducer)
     |print-ir-.*|print-(?:after|before)(?:-all)?|pass-pipeline-(?:crash|local)-reproducer|pass-(?:timing|statistics)
-    |debug(?:-only)?|stats|color|verbose|dump-pass-pipeline|dump-object-file|object-filename|log-actions-to
-    |load-(?:pass|dialect)-plugin|iree-load-plugin|irdl-file|print_statistics|trace_execution|print-mlir
-    |vulkan_(?:debug_\w+|validation_layers)|benchmark_(?:out\w*|format)|dump-compilation-phases-to
-    |iree-[\w-]*(?:-dump-[\w-]*|linker-path|-dir|-path|keep-linker-artifacts|preprocess-executables-with
-        |substitute-executable-[\w-]*|-filename|transform-dialect-library|export-parameters|import-parameters)""",
+    |debug(?:-only)?|stats|dump-pass-pipeline|dump-object-file|object-filename|log-actions-to
+    |print_statistics|trace_execution|print-mlir|vulkan_(?:debug_\w+|validation_layers)|dump-compilation-phases-to
+    |iree-[\w-]*(?:-dump-[\w-]*|-dir|keep-linker-artifacts)""",
     re.VERBOSE,
+)
+# They load code, or name files that cannot be given to the tool.
+_UNUSABLE = re.compile(
+    r"executable_plugin|load-(?:pass|dialect)-plugin|iree-load-plugin"
+    r"|iree-[\w-]*(?:-path|-filename|preprocess-executables-with|substitute-executable-[\w-]*|export-parameters)"
 )
 _PATH_VALUE = re.compile(r"@?(?:~?/|\.\.?[/\\]|[A-Za-z]:[/\\])|.*\$[{(\w]")
 _NO_PASS = re.compile(r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|no-implicit-module")
@@ -41,30 +54,33 @@ class Invocation:
     command: Command
     source: str = ""  # The bare name of the file that it reads.
     target: str = ""  # And of the one that it writes.
+    assumptions: tuple[Assumption, ...] = ()  # What was left out of it.
+    file_check: Command | None = None  # The FileCheck that its output is piped into.
 
 
 def has_passes(commands: Sequence[Command]) -> bool:
     """Whether the commands do more than parse, verify and print."""
     names = (option_name(arg) for command in commands for arg in command.args)
     return not (
-        all(command.tool.endswith("-opt") for command in commands) and all(map(_NO_PASS.fullmatch, names))
+        all(role_of(command) is ToolRole.OPTIMIZER for command in commands)
+        and all(map(_NO_PASS.fullmatch, names))
     )
 
 
 def executes(commands: Sequence[Command]) -> bool | None:
     """None for a compile that a run could follow."""
     last = commands[-1]
-    if last.tool == "iree-compile" and not last.values("compile-to") and not last.values("compile-mode"):
+    if (
+        role_of(last) is ToolRole.COMPILER
+        and not last.values("compile-to")
+        and not last.values("compile-mode")
+    ):
         return None
-    return last.tool in (*RUNNERS, *MLIR_RUNNERS)
+    return role_of(last) in (ToolRole.RUNNER, ToolRole.JIT)
 
 
 def bare_name(path: str) -> str:
     return re.split(r"[/\\]", path)[-1]
-
-
-def option_name(arg: str) -> str:
-    return arg.lstrip("-").partition("=")[0]
 
 
 def is_option(word: str) -> bool:
@@ -74,6 +90,8 @@ def is_option(word: str) -> bool:
 def read_invocation(tool: str, words: Sequence[str], in_prose: bool = False) -> Invocation | None:
     """None for a tool that is only asked for its version or help."""
     args, source, target = [], "", ""
+    debugging: list[str] = []
+    unusable: list[str] = []
     for word in _joined(words, in_prose):
         name, value = option_name(word), word.partition("=")[2]
         if not is_option(word):
@@ -88,9 +106,22 @@ def read_invocation(tool: str, words: Sequence[str], in_prose: bool = False) -> 
             args.append(f"{word.partition('=')[0]}={','.join(map(_library, value.split(',')))}")
         elif name in (*INPUTS, "expected_output"):
             args.append(re.sub(r"@(.+)", lambda path: f"@{bare_name(path[1])}", word, count=1))
-        elif not _DROPPED.fullmatch(name) and not _PATH_VALUE.match(value):
-            args.append(word)
-    return Invocation(Command(tool, tuple(args)), source, target)
+        elif FILE_OPTIONS.fullmatch(name):
+            scope, equals, path = value.rpartition("=")
+            args.append(f"--{name}={scope}{equals}{bare_name(path)}")
+        elif _DEBUGGING.fullmatch(name):
+            debugging.append(f"--{name}")
+        elif not _OUTPUTS.fullmatch(name):
+            is_usable = not _UNUSABLE.fullmatch(name) and not _PATH_VALUE.match(value)
+            (args if is_usable else unusable).append(word if is_usable else f"--{name}")
+    left_out = (
+        (Assumed.DROPPED_DEBUG_FLAG, debugging, "only for debugging"),
+        (Assumed.DROPPED_FLAG, unusable, "naming files or programs"),
+    )
+    assumptions = (
+        Assumption(code, f"Left out as {why}: {', '.join(names)}.") for code, names, why in left_out if names
+    )
+    return Invocation(Command(tool, tuple(args)), source, target, tuple(assumptions))
 
 
 def _library(path: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from reproducers.extract import limits
 from reproducers.extract.commands.options import Invocation, bare_name, read_invocation
 from reproducers.extract.text import lines
+from reproducers.model import Assumed, Assumption
+from rules.toolchains import ALIASES
 
 Pipeline = tuple[Invocation, ...]
 
@@ -22,7 +24,10 @@ _CONTINUATION = re.compile(
     r"|\n(?=[ \t]*+(?:--?[a-zA-Z]|\|))|(?<=\|)[ \t]*+\n| \\ "
 )
 _PLACEHOLDER = re.compile(r"<[A-Za-z][\w./ |-]{0,60}>|(?<==)\{[\w-]++[|,][\w|,-]++\}")
-_TYPOGRAPHY = str.maketrans({0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0x2013: "--", 0x2014: "--"})
+_TYPOGRAPHY = str.maketrans(
+    {0x201C: '"', 0x201D: '"', 0x2018: "'", 0x2019: "'", 0x2010: "-", 0x2011: "-", 0x2212: "-"}
+)
+_LONG_DASH = re.compile(r"(?<!\S)-?[\u2013\u2014]-?")  # What an editor makes of two hyphens.
 _ASSIGNMENT = re.compile(
     r"^[$ \t]*+(?:export )?([A-Za-z_]\w*+)="
     r"""(?:"([^"]{0,2000}+)"|'([^']{0,2000}+)'|\(([^()]{0,2000}+)\)|(\S{1,2000}+)$)""",
@@ -30,7 +35,10 @@ _ASSIGNMENT = re.compile(
 )
 _VARIABLE = re.compile(r"\"\$\{(\w+)\[@\]\}\"|\$\{(\w+)(?:\[@\])?\}|\$(\w+)")
 _SUBSTITUTIONS = 50
-_RENAMED = {"ireec": "iree-compile", "iree-translate": "iree-compile"}
+# They change nothing that a verdict rests on.
+_FILTERS = re.compile(
+    r"cat|echo|printf|tee|e?grep|rg|head|tail|less|more|sed|awk|wc|sort|cut|bat|pbcopy|\W*|\$placeholder"
+)
 
 
 def read_variables(text: str) -> dict[str, str]:
@@ -42,7 +50,9 @@ def read_variables(text: str) -> dict[str, str]:
 
 def read_pipelines(text: str, variables: Mapping[str, str] = {}, in_prose: bool = False) -> list[Pipeline]:
     """The known tools of each pipeline. In prose, a command ends at the first plain word."""
-    text = text[: limits.COMMAND_CHARS].translate(_TYPOGRAPHY)
+    text = _ASSIGNMENT.sub(
+        _unless_prefix, _LONG_DASH.sub("--", text[: limits.COMMAND_CHARS].translate(_TYPOGRAPHY))
+    )
     text = _VARIABLE.sub(lambda use: variables.get(use[use.lastindex or 0], use[0]), text, _SUBSTITUTIONS)
     text = _CONTINUATION.sub(" ", _PLACEHOLDER.sub("$placeholder", text))
     pipelines = []
@@ -51,8 +61,31 @@ def read_pipelines(text: str, variables: Mapping[str, str] = {}, in_prose: bool 
         if invocations and stages[0][:1] == ["cat"]:
             invocations[0] = replace(invocations[0], source=bare_name(stages[0][-1]))
         if any(found.command.args or found.source for found in invocations):  # Not just a tool's name.
-            pipelines.append(tuple(invocations))
+            pipelines.append((*invocations[:-1], _with_other_stages(invocations[-1], stages, in_prose)))
     return pipelines
+
+
+def _unless_prefix(assignment: re.Match[str]) -> str:
+    """A tool's name in the value of a variable is no call of it."""
+    return "" if lines.TOOL.search(assignment[0]) and assignment.lastindex != 5 else assignment[0]
+
+
+def _with_other_stages(last: Invocation, stages: list[list[str]], in_prose: bool) -> Invocation:
+    """Keeps a FileCheck, and says which programs of the pipeline are not run."""
+    for words in filter(None, stages):
+        program = bare_name(words[0])
+        if any(map(_tool, words)):
+            left_out = "not" if words[0] == "not" else ""
+        elif program.startswith("FileCheck"):
+            check = read_invocation("FileCheck", words[1:], in_prose)
+            last, left_out = replace(last, file_check=check.command if check else None), ""
+        else:
+            left_out = "" if _FILTERS.fullmatch(program) else program
+        if left_out:
+            code = Assumed.DROPPED_FLAG if left_out == "not" else Assumed.DROPPED_STEP
+            dropped = Assumption(code, f"The step `{left_out}` of the command was not run.")
+            last = replace(last, assumptions=(*last.assumptions, dropped))
+    return last
 
 
 def _split(text: str) -> Iterator[list[list[str]]]:
@@ -96,4 +129,4 @@ def _tool(word: str) -> str:
     found = None if word.startswith("-") else lines.TOOL.search(word)
     if not found or found.end() < len(word):
         return ""
-    return _RENAMED.get(found[1].lower(), found[1].lower())
+    return ALIASES.get(found[1].lower(), found[1].lower())

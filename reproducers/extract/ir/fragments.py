@@ -16,6 +16,10 @@ _INDUCTION = re.compile(r"\b(?:forall|parallel) *\(([^)]{0,400})\)")
 _NAMED_CONSTANT = re.compile(r"%c(-?\d+)(?:_i\d+)?(?:_\d+)?")
 _TERMINATOR = re.compile(r"\s*+(?:(?:func|util)\.)?return\b([^:]*+):?(.*)", re.DOTALL)
 _NEEDS_CONTEXT = re.compile(r"\bcall @|\bcallee = |^\"?\w+\.yield\b", re.MULTILINE)
+# Without a version of the operator set, no ONNX op is converted. Most reported models use 17 to 21.
+_ONNX_ATTRIBUTES = (
+    " attributes {torch.onnx_meta.ir_version = 9 : si64, torch.onnx_meta.opset_version = 21 : si64}"
+)
 
 
 def wrap(fragment: str) -> str | None:
@@ -42,7 +46,8 @@ def wrap(fragment: str) -> str | None:
         *ops,
         f"return {', '.join(results)} : {types}" if types else "return",
     ]
-    header = f"func.func @main({arguments}){f' -> ({types})' if types else ''} {{"
+    attributes = _ONNX_ATTRIBUTES if '"onnx.' in fragment else ""
+    header = f"func.func @main({arguments}){f' -> ({types})' if types else ''}{attributes} {{"
     return "\n".join([*aliases, header, textwrap.indent("\n".join(body), "  "), "}\n"])
 
 

@@ -3,6 +3,7 @@
 import re
 
 from rules import tokens
+from rules.value_types import read_type
 
 VALUE = re.compile(tokens.VALUE)
 
@@ -11,9 +12,6 @@ _NAME = re.compile(r'"?([\w.]+)')
 _GROUP = re.compile(r"\b(?:ins|outs) ?\(")
 _SUBSCRIPT = re.compile(r"\[[^\[\]]*+\]")
 _LOCATION = re.compile(r" loc\([^\n]*+")
-_SHAPED = re.compile(
-    r"((?:tensor|memref|vector)<(?>(?:(?:\d+|\?|\[\d+\])x)*))(complex<\w+>|\w+)(.*)", re.DOTALL
-)
 _READS_ELEMENT = ("tensor.extract", "memref.load", "affine.load", "vector.extractelement")
 _WRITES_ELEMENT = ("tensor.insert", "memref.store", "affine.store")
 _TAKES_SIZES = ("tensor.empty", "memref.alloc", "memref.alloca", "affine.apply", "affine.min", "affine.max")
@@ -85,7 +83,12 @@ def result_types(op: str) -> list[str]:
     if name in _READS_ELEMENT:
         return [_element(kinds[0])]
     if name in ("arith.cmpi", "arith.cmpf"):
-        return [_SHAPED.sub(r"\1i1\3", kinds[0]) if _SHAPED.match(kinds[0]) else "i1"]
+        compared = read_type(kinds[0])
+        return [
+            re.sub(rf"(?<=[<x]){re.escape(compared.element)}", "i1", kinds[0], count=1)
+            if compared.container
+            else "i1"
+        ]
     return kinds[-1:]
 
 
@@ -122,5 +125,5 @@ def _parts(op: str) -> tuple[str, str, str]:
 
 
 def _element(kind: str) -> str:
-    shaped = _SHAPED.match(kind)
-    return shaped[2] if shaped else kind
+    shaped = read_type(kind)
+    return shaped.element if shaped.container else kind

@@ -3,7 +3,7 @@
 import re
 
 from reproducers.extract import limits
-from reproducers.extract.reading import Reading
+from reproducers.extract.document import Document
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.text.programs import Shape
 from reproducers.extract.words import cues
@@ -28,33 +28,33 @@ _PRINTED_BY = re.compile(r"//[^\n]{0,40}-opt -[^\n]{0,400}:\n")
 _DUMP = re.compile(r"IR Dump (Before|After) [^\s(]++(?: \(([\w-]++)\)|: ([\w-]++))?[^\n]*+$")
 
 
-def dump_header(reading: Reading, index: int) -> tuple[str, str]:
+def dump_header(document: Document, index: int) -> tuple[str, str]:
     """For dumped IR, "Before" or "After", and the flag of the pass if the header names it."""
-    before = reading.beside(index, -1)
+    before = document.beside(index, -1)
     header = _DUMP.search(before.text[-300:]) if before and before.role is Role.OUTPUT else None
     return (header[1], header[2] or header[3] or "") if header else ("", "")
 
 
-def is_output(reading: Reading, index: int) -> bool:
+def is_output(document: Document, index: int) -> bool:
     """Whether IR is shown as what a tool prints, or should print, for some earlier IR."""
-    piece, lead = reading.pieces[index], reading.lead_in(index)
+    piece, lead = document.pieces[index], document.lead_in(index)
     if piece.origin:
         return False
     if _HEADING.fullmatch(lead.rpartition("\n")[2]):
         return True
     earlier = [
         other.post
-        for other in reading.pieces[max(index - limits.PROGRAMS, 0) : index]
+        for other in document.pieces[max(index - limits.PROGRAMS, 0) : index]
         if other.shape in (Shape.PROGRAM, piece.shape)
     ]
     if not earlier:
         return False
-    if piece.follows_command or _PRINTED_BY.match(piece.text) or dump_header(reading, index)[0] == "After":
+    if piece.follows_command or _PRINTED_BY.match(piece.text) or dump_header(document, index)[0] == "After":
         return True
     words = cues.without_code(lead)
     inputs = [word.start() for word in AS_INPUT.finditer(words)]
     if piece.post not in earlier:
-        after = reading.beside(index, 1)
+        after = document.beside(index, 1)
         is_used = after and after.role is Role.COMMAND
         return not inputs and not is_used and bool(_PLAINLY_OUTPUT.search(words))
     outputs = [word.start() for word in _AS_OUTPUT.finditer(words)]

@@ -1,32 +1,35 @@
-"""Finds the links that may hold a reproducer, and turns each into the files behind it."""
+"""Finds the links and files that may hold a reproducer, and opens each."""
 
-import base64
 import json
 import re
 import zlib
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Protocol
 from urllib.parse import unquote
+
+from prison.decoder import ParserException
 
 from reproducers.extract import limits
 from reproducers.extract.commands.options import bare_name
-from reproducers.model import BrokenLink, Fetcher, LinkError
-
-if TYPE_CHECKING:
-    from reproducers.extract.remote.archives import Unpacker
+from reproducers.extract.remote import explorer, folders
+from reproducers.extract.remote.archives import Unpacker
+from reproducers.extract.text.blocks import decode
+from reproducers.model import REPO_NAME, BrokenLink, InputError, LinkError
 
 BYTECODE = b"ML\xefR"
 OFFLINE = "not fetched: needs --online"
 
-_URL = re.compile(r"(?:https?|gs)://[^\s<>()\[\]\"'`|]{1,8000}")
-_FILE = re.compile(r"\.(?:mlir(?:\.txt)?|mlirbc|npy|npz|zip|tar|tgz|gz|xz|bz2)(?:[?#]|$)", re.IGNORECASE)
-_GIST = re.compile(r"https?://gist\.github\.com/(?:[\w-]+/)?([\da-f]{7,40})(?:/([\da-f]{40}))?/?(?:[?#]|$)")
-_BLOB = re.compile(r"https?://github\.com/([\w.-]+/[\w.-]+)/(?:blob|raw)/([^?#]+)")
-_GODBOLT = re.compile(
-    r"https?://(?:[\w.]+\.)?(?:godbolt\.org|compiler-explorer\.com)/(z|clientstate)/([^?#]+)"
+# A link to Compiler Explorer may hold a whole session, with brackets and quotes.
+_URL = re.compile(
+    r"https?://[\w.-]{1,40}/(?:e/?)?#g:[^\s<>`]{1,30000}version:\d|(?:https?|gs)://[^\s<>()\[\]\"'`|]{1,8000}"
 )
-_ATTACHMENT = re.compile(r"https?://github\.com/(?:user-attachments|[\w.-]+/[\w.-]+)/files/\d+/")
+_FILE = re.compile(
+    r"\.(?:mlir(?:\.txt)?|mlirbc|onnx|npy|npz|irpa|zip|tar|tgz|gz|xz|bz2)(?:[?#]|$)", re.IGNORECASE
+)
+_GIST = re.compile(r"https?://gist\.github\.com/(?:[\w-]+/)?([\da-f]{7,40})(?:/([\da-f]{40}))?/?(?:[?#]|$)")
+_BLOB = re.compile(rf"https?://github\.com/({REPO_NAME.pattern})/(?:blob|raw)/([^?#]+)")
+_ATTACHMENT = re.compile(rf"https?://github\.com/(?:user-attachments|{REPO_NAME.pattern})/files/\d+/")
 _SHARED = re.compile(
     r"https?://(?:gist\.github(?:usercontent)?|drive\.google|(?:www\.)?dropbox|pastebin|[\w-]+\.sharepoint)\.com/"
 )
@@ -36,32 +39,44 @@ _NOT_A_REPRODUCER = re.compile(
 _BUCKET = re.compile(r"gs://|https://storage\.cloud\.google\.com/")
 
 
+_TEST_PATH = re.compile(
+    r"(?<![\w-])((?:mlir/test|tests/e2e|compiler/(?:src|plugins)|samples)/[\w/.+-]{1,300}\.mlir)\b"
+)
+
+
+class Fetcher(Protocol):
+    def __call__(self, url: str) -> bytes:
+        """The content behind a link. Raises LinkError, or InfrastructureError when a retry may help."""
+
+
 def find_links(text: str) -> list[str]:
     urls = (url.rstrip(".,;:!*_") for url in _URL.findall(text))
     return [
         url
         for url in urls
         if not _NOT_A_REPRODUCER.search(url)
-        and (_FILE.search(url) or _ATTACHMENT.match(url) or _SHARED.match(url) or _GODBOLT.match(url))
+        and (_FILE.search(url) or _ATTACHMENT.match(url) or _SHARED.match(url) or explorer.LINK.match(url))
     ]
 
 
-class Downloads:
-    """Follows each link of a thread once, keeping binary files and the links that failed."""
+def repository_links(text: str, repo: str, revision: str) -> list[str]:
+    """The addresses of the repository's own tests that a text names by their paths."""
+    paths = dict.fromkeys(_TEST_PATH.findall(_URL.sub("", text)))
+    return [f"https://github.com/{repo}/blob/{revision}/{path}" for path in paths]
+
+
+class Attachments:
+    """Opens each link and file of a thread once, keeping the files and the links that failed."""
 
     def __init__(self, fetch: Fetcher | None) -> None:
         self.files: dict[str, bytes] = {}
         self.broken: list[BrokenLink] = []
         self._fetch = fetch
         self._seen: set[str] = set()
+        self._paths: set[Path] = set()
+        self._unpacker = Unpacker()
 
-    @cached_property
-    def _unpacker(self) -> "Unpacker":
-        from reproducers.extract.remote.archives import Unpacker  # Most threads need no archive modules.
-
-        return Unpacker()
-
-    def texts(self, url: str) -> list[tuple[str, str]]:
+    def behind(self, url: str) -> list[tuple[str, str]]:
         """The name and content of each text file behind a link."""
         if url in self._seen or len(self._seen) > limits.LINKS:
             return []
@@ -69,28 +84,47 @@ class Downloads:
         try:
             if len(self._seen) > limits.LINKS:
                 raise LinkError(f"not fetched: only the first {limits.LINKS} links are followed")
-            if self._fetch is None:
+            is_self_contained = (link := explorer.LINK.match(url)) and not link["short"]
+            if self._fetch is None and not is_self_contained:
                 raise LinkError(OFFLINE)
-            files = [file for found in _download(url, self._fetch) for file in self._unpacker.unpack(*found)]
+            return self._texts(_download(url, self._fetch or (lambda url: b"")))
         except LinkError as error:
-            self.broken.append(BrokenLink(url, str(error)))
+            self.broken.append(BrokenLink(url[:300], str(error)))
             return []
+
+    def beside(self, path: str, text: str) -> list[tuple[str, str]]:
+        """Likewise for the files that come with a report on this machine."""
         texts = []
-        for path, content in files:
-            if content.startswith(BYTECODE) or path.lower().endswith((".npy", ".bin")):
-                self.files[bare_name(path)] = content
-            elif b"\0" not in content[:1000]:
-                texts.append((bare_name(path), content.decode(errors="replace")))
+        for file in folders.files_of(Path(path), text[: limits.TEXT_CHARS]):
+            if file.stat().st_size > limits.UNPACKED_BYTES:
+                raise InputError(f"{file} is larger than {limits.UNPACKED_BYTES // limits.MB} MB")
+            try:
+                texts += [] if file in self._paths else self._texts([(file.name, file.read_bytes())])
+            except LinkError as error:
+                raise InputError(f"{file}: {error}") from None
+            self._paths.add(file)
         return texts
+
+    def _texts(self, found: Iterable[tuple[str, bytes]]) -> list[tuple[str, str]]:
+        texts = []
+        for path, content in [file for each in found for file in self._unpacker.unpack(*each)]:
+            name = bare_name(path)
+            self.files[name] = content
+            is_binary = content.startswith(BYTECODE) or name.lower().endswith(
+                (*folders.MODELS, *folders.DATA)
+            )
+            if not is_binary and b"\0\0" not in content[:1000]:
+                texts.append((name, decode(content)))
+        return sorted(texts, key=lambda text: not text[0].lower().endswith(".md"))  # The report comes first.
 
 
 def _download(url: str, fetch: Fetcher) -> list[tuple[str, bytes]]:
     try:
         if gist := _GIST.match(url):
             return list(_gist(f"https://api.github.com/gists/{'/'.join(filter(None, gist.groups()))}", fetch))
-        if godbolt := _GODBOLT.match(url):
-            return list(_godbolt(godbolt[1], godbolt[2], fetch))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):
+        if session := explorer.LINK.match(url):
+            return list(explorer.sources(session, fetch))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error, ParserException):
         raise LinkError("the site's answer could not be read") from None
     if blob := _BLOB.match(url):
         url = f"https://raw.githubusercontent.com/{blob[1]}/{blob[2]}"
@@ -104,21 +138,3 @@ def _gist(url: str, fetch: Fetcher) -> Iterator[tuple[str, bytes]]:
             name,
             fetch(file["raw_url"]) if file.get("truncated") else file["content"].encode(errors="replace"),
         )
-
-
-def _godbolt(form: str, key: str, fetch: Fetcher) -> Iterator[tuple[str, bytes]]:
-    """Each MLIR editor, under a RUN line for each of its compilers."""
-    if form == "z":
-        state = fetch(f"https://godbolt.org/api/shortlinkinfo/{key}")
-    else:
-        state = base64.urlsafe_b64decode(unquote(key) + "==")
-        state = state if state.startswith(b"{") else zlib.decompress(state, wbits=47)
-    for session in json.loads(state)["sessions"]:
-        if session["language"] == "mlir":
-            runs = [_run_line(compiler) for compiler in session.get("compilers", [])]
-            yield "Compiler Explorer", f"{session['source']}\n{''.join(runs)}".encode(errors="replace")
-
-
-def _run_line(compiler: dict[str, str]) -> str:
-    tool = "mlir-translate" if "translate" in compiler["id"] else "mlir-opt"
-    return f"// RUN: {tool} %s {compiler.get('options', '')}\n"

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reproducers.extract import limits
-from reproducers.extract.words.targets import device_for
+from rules.toolchains import IREE, MLIR, ToolRole, device_for
 
 UNKNOWN_WORD = "$unknown"  # Reads as a shell variable that was never set.
 
 _NAMES_DEVICE = ("Config", "get_device", "get_driver", "create_device", "get_first_device")
 _STARTS_PROCESS = ("run", "check_call", "check_output", "Popen", "call", "system")
-_COMPILE_OPTIONS = {"target_backends": "iree-hal-target-backends", "input_type": "iree-input-type"}
+_COMPILE_OPTIONS = {"target_backends": IREE.backend_options[0], "input_type": "iree-input-type"}
 _WORDS = 200
 
 
@@ -31,16 +31,18 @@ class ToolCalls:
             flags = [
                 f"--{flag}={v}" for key, flag in _COMPILE_OPTIONS.items() for v in _strings(keywords.get(key))
             ]
-            self._add(["iree-compile", "script.mlir", *flags, *_strings(keywords.get("extra_args"))])
+            self._add(
+                [IREE.tool(ToolRole.COMPILER), "script.mlir", *flags, *_strings(keywords.get("extra_args"))]
+            )
         elif name == "PassManager.parse" and isinstance(first, str):
-            self._add(["mlir-opt", f"--pass-pipeline={first}"])
+            self._add([MLIR.tool(ToolRole.OPTIMIZER), f"--pass-pipeline={first}"])
         elif name in _STARTS_PROCESS and isinstance(first, list | str):
             self._add(first if isinstance(first, list) else ["sh", "-c", first])
 
     def invoke(self, function: str, inputs: Sequence[Any]) -> None:
         device = [f"--device={self._device}"] if self._device else []
         flags = [f"--input={value if isinstance(value, str) else UNKNOWN_WORD}" for value in inputs]
-        self._add(["iree-run-module", *device, f"--function={function}", *flags])
+        self._add([IREE.tool(ToolRole.RUNNER), *device, f"--function={function}", *flags])
 
     def _add(self, values: Sequence[Any]) -> None:
         words = [value if isinstance(value, str) else UNKNOWN_WORD for value in values[:_WORDS]]

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bs4 import UnicodeDammit
+
 _MARKER = re.compile(r"```+|(?<![^\n])~~~+|<pre\b[^<>\n]{0,80}>|</pre>")
 _LANGUAGE = re.compile(r"[ \t]*+(?!(?:mlir|iree)-|module\b)([\w+#-]*+)[ \t]*+\n")
 _TICKED_IR = re.compile(r"(?<!`)``?+(\s*+(?:func\.func |func @|module [{@a]|[%#][\w:]+ = )[^`]*+)``?")
@@ -25,6 +27,11 @@ class Block:
     text: str
     is_code: bool = False
     language: str = ""
+
+
+def decode(content: bytes) -> str:
+    """UTF-8, UTF-16 with its byte order mark, or what Windows saves by default."""
+    return clean(UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "")
 
 
 def clean(text: str) -> str:
@@ -53,7 +60,16 @@ def split_blocks(body: str) -> Iterator[Block]:
 
 def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
     wanted = "</pre>" if opening[0][0] == "<" else opening[0][:3]
-    return next((found for found in _MARKER.finditer(text, opening.end()) if wanted in found[0]), None)
+    markers = (found for found in _MARKER.finditer(text, opening.end()) if wanted in found[0])
+    return next((found for found in markers if not _is_in_comment(text, found)), None)
+
+
+def _is_in_comment(text: str, marker: re.Match[str]) -> bool:
+    """Whether it stands in the middle of a `//` comment of the code."""
+    before = text[max(marker.start() - 200, 0) : marker.start()].rpartition("\n")[2]
+    return before.lstrip().startswith("//") and bool(
+        re.match(r" ?\w+ ?\w", text[marker.end() : marker.end() + 40])
+    )
 
 
 def _names_language(text: str, marker: re.Match[str]) -> bool:

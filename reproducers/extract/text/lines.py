@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-TOOLS = (
-    r"iree-(?:compile|opt|translate|run-module|run-mlir|benchmark-module|check-module)|ireec"
-    r"|mlir-(?:opt|translate|cpu-runner|runner)"
-)
+from rules import toolchains
+
+TOOLS = "|".join([*toolchains.TOOLS, *toolchains.ALIASES])
 TOOL = re.compile(rf"(?<![\w.-])({TOOLS})(?:-\d\d?)?(?:\.exe)?(?=[\"']?(?:\s|$))", re.IGNORECASE)
 HEAD_CHARS = 2000  # How much of a line tells what it is.
 
-_SYMBOL = r"[ \t]++(?:(?:public|private|nested)[ \t]++)?@"
+_SYMBOL = r"[ \t]++(?:\"?[a-z_]++\"?[ \t]++){0,4}@"  # After its visibility, linkage and the like.
 _DEFINITION = (
     r"(?:builtin\.)?module[ \t]*+(?:\{|@|attributes\b)"
     rf"|(?:func|(?!\w+\.call\b)[a-z]\w*+\.[\w.]++){_SYMBOL}"
@@ -44,7 +43,7 @@ _SHELL_PREFIX = re.compile(
     re.VERBOSE,
 )
 _ARGUMENT = re.compile(
-    r"[\"']?[ \t]++(?:[-\u2013\u2014<$%|\\^`\"'@]|[^\s.]{0,300}+\.++[\w/\\]|[\w/]++[ \t]++-)"
+    r"[\"']?[ \t]++(?:[-\u2010-\u2014<$%|\\^`\"'@]|[^\s.]{0,300}+\.++[\w/\\]|[\w/]++[ \t]++-)"
 )
 
 

@@ -4,47 +4,74 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reproducers.extract.commands.options import INPUTS
-from reproducers.extract.ir.functions import Function, ValueType, read_functions
+from reproducers.extract.commands.options import FUNCTIONS, INPUTS
+from reproducers.extract.ir.functions import Function, read_functions
 from reproducers.extract.values.claims import Claim, numbers_in
 from reproducers.extract.values.labels import Label
-from reproducers.model import Expectation, Kind, Reproducer
+from reproducers.extract.words import cues
+from reproducers.extract.words.cues import Stance
+from reproducers.model import Assumed, Expectation, Kind, Reading
+from rules.value_types import ValueType, read_runner_type
 
-_FUNCTION = ("function", "entry_function")
-_UNUSABLE = "The inputs that the thread names are missing or do not fit, so they were not used."
+CHECK = "expected_output"
 
 
-def with_values(candidate: Reproducer, claims: Sequence[Claim], files: Mapping[str, bytes]) -> Reproducer:
+def with_values(reading: Reading, claims: Sequence[Claim], files: Mapping[str, bytes]) -> Reading:
     """Keeps inputs only if all are known, and expected values only with the inputs that they are for."""
-    *compiling, run = candidate.commands
-    functions = {function.name: function for function in read_functions(candidate.ir)}
-    named = [name for option in _FUNCTION for name in run.values(option) if name in functions]
-    function = next((functions[name] for name in (*named, "main", *functions) if name in functions), None)
-    run = run.without(*_FUNCTION) if functions and not named else run
-    inputs, notes = [value for option in INPUTS for value in run.values(option)], candidate.notes
-    if inputs and not (all(_is_known(value, files) for value in inputs) and _suit(inputs, function)):
-        run, inputs, notes = run.without(*INPUTS), [], (*notes, _UNUSABLE)
+    reading, function = _with_function(reading, claims)
+    *compiling, run = reading.commands
+    inputs = [value for option in INPUTS for value in run.values(option)]
+    is_usable = all(_is_known(value, files) for value in inputs) and _suit(inputs, function)
+    if inputs and not is_usable:
+        run, inputs = run.without(*INPUTS, CHECK), []
     elif not inputs and function:
         inputs = _given_inputs(claims, function)
         run = run.plus(*(f"--input={value}" for value in inputs))
+    checks = run.values(CHECK)
+    if not all(_is_known(value, files) for value in checks):
+        run = run.without(CHECK)
+        reading = reading.assuming(
+            Assumed.DROPPED_STEP, f"--{CHECK} was left out, since its values are missing."
+        )
     expectation = Expectation()
     if inputs or not function or not function.arguments:
-        is_about_values = candidate.symptom and candidate.symptom.kind is Kind.WRONG_RESULT
         given = [_floats(numbers_in(value.rpartition("=")[2])) for value in inputs]
         said = [
             claim
             for claim in claims
-            if is_about_values and (not claim.given or _floats(claim.given) in given)
+            if (reading.kind is Kind.WRONG_RESULT or checks)
+            and (not claim.given or _floats(claim.given) in given)
         ]
-        expectation = _expectation(run.values("expected_output"), said, function, files)
+        expectation = _expectation(checks, said, function, files)
     used = {value.partition("@")[2] for value in (*inputs, *filter(None, expectation.values))}
+    needed = {name: content for name, content in files.items() if name in used}
     return replace(
-        candidate,
-        commands=(*compiling, run.without("expected_output")),
-        expectation=expectation,
-        files={name: content for name, content in files.items() if name in used},
-        notes=notes,
+        reading, commands=(*compiling, run), expectation=expectation, files={**reading.files, **needed}
     )
+
+
+def _with_function(reading: Reading, claims: Sequence[Claim]) -> tuple[Reading, Function | None]:
+    """Names the function in the run command, so that values and runs are about the same one."""
+    *compiling, run = reading.commands
+    functions = {function.name: function for function in read_functions(reading.ir)}
+    named = [name for option in FUNCTIONS for name in run.values(option) if name in functions]
+    if named or not functions:
+        return reading, functions[named[0]] if named else None
+    run = run.without(*FUNCTIONS)
+    if len(functions) == 1 or "check.expect_" in reading.ir:
+        return replace(reading, commands=(*compiling, run)), next(iter(functions.values()))
+    inputs = [value for option in INPUTS for value in run.values(option)]
+
+    def likeliness(function: Function) -> tuple[bool, ...]:
+        fits = _suit(inputs, function) if inputs else bool(_given_inputs(claims, function))
+        mention = re.search(rf"[`@]{re.escape(function.name)}\b", reading.words)
+        is_blamed = mention is not None and cues.stance(*cues.clause_around(mention)) is not Stance.WORKS
+        return fits, is_blamed, function.name == "main", f"call @{function.name}(" not in reading.ir
+
+    function = max(functions.values(), key=likeliness)
+    reading = replace(reading, commands=(*compiling, run.plus(f"--function={function.name}")))
+    text = f"The command names no function, so @{function.name} was called."
+    return reading.assuming(Assumed.GUESSED_FUNCTION, text), function
 
 
 def _expectation(
@@ -66,7 +93,12 @@ def _expectation(
     is_telling = any(
         one and not (other and _same(one, other)) for one, other in zip(right, wrong, strict=True)
     )
-    return Expectation(stated if any(stated) else _texts(right) * is_telling, _texts(wrong))
+    return Expectation(
+        stated if any(stated) else _texts(right) * is_telling,
+        _texts(wrong),
+        is_checked=any(stated) or any(claim and claim.is_checked for claim in right),
+        is_wrong_implied=not any(claim and claim.label is Label.WRONG for claim in wrong),
+    )
 
 
 def _is_like(claim: Claim, others: Sequence[Claim | None]) -> bool:
@@ -81,7 +113,7 @@ def _by_result(
     claims: Sequence[Claim], labels: Sequence[Label], function: Function | None
 ) -> list[Claim | None]:
     """Gives each value to the result that it names, else to the first free one that it fits."""
-    types = function.results if function and function.results else (ValueType(None),)
+    types = function.results if function and function.results else (ValueType(),)
     values: list[Claim | None] = [None] * len(types)
     for claim in (claim for label in labels for claim in claims if claim.label is label):
         if claim.result is None and any(value and _same(value, claim) for value in values):
@@ -99,23 +131,20 @@ def _given_inputs(claims: Sequence[Claim], function: Function) -> list[str]:
     inputs = []
     for argument in function.arguments:
         claim = next((claim for claim in given if argument.element and _fits(claim, argument)), None)
-        if claim is None or (argument.dims is None and not claim.type):
+        if claim is None or (argument.shape is None and not claim.type):
             return []
-        kind = "x".join([*map(str, argument.dims or ()), argument.element])
-        inputs.append(replace(claim, type="" if argument.is_scalar else claim.type or kind).text)
+        inputs.append(
+            replace(claim, type="" if argument.is_scalar else claim.type or argument.for_runner).text
+        )
     return inputs
-
-
-def _dims(spelt: str) -> tuple[int, ...] | None:
-    shape = re.match(r"((?:\d{1,12}x){0,12})[a-z]+\d", spelt)
-    return tuple(map(int, shape[1].split("x")[:-1])) if shape else None
 
 
 def _fits(claim: Claim, kind: ValueType) -> bool:
     count = len(claim.numbers)
     if claim.type:
-        return kind.dims in (None, _dims(claim.type)) and count in (1, ValueType(_dims(claim.type)).size)
-    return count == kind.size or (count == 1 and claim.is_splat) or (kind.size is None and count > 1)
+        stated = read_runner_type(claim.type)
+        return kind.shape in (None, stated.shape) and count in (1, stated.count)
+    return count == kind.count or (count == 1 and claim.is_splat) or (kind.count is None and count > 1)
 
 
 def _suit(inputs: Sequence[str], function: Function | None) -> bool:
@@ -123,7 +152,8 @@ def _suit(inputs: Sequence[str], function: Function | None) -> bool:
     if not function or any("@" in value for value in inputs):
         return True
     pairs = (
-        (_dims(value), argument.dims) for value, argument in zip(inputs, function.arguments, strict=False)
+        (read_runner_type(value).shape, argument.shape)
+        for value, argument in zip(inputs, function.arguments, strict=False)
     )
     return len(inputs) == len(function.arguments) and all(not a or b is None or a == b for a, b in pairs)
 

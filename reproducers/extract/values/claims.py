@@ -56,6 +56,7 @@ class Claim:
     result: int | None = None
     is_splat: bool = False
     given: tuple[str, ...] = ()  # The input that its sentence names.
+    is_checked: bool = False  # A script compares its result with it.
 
     @property
     def text(self) -> str:

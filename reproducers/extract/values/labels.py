@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from reproducers.extract.words.cues import NEGATION, one_of, phrases
-from reproducers.extract.words.targets import BACKEND_WORDS, backend_of
+from rules.toolchains import BACKEND_WORDS, backend_of
 
 
 class Label(Enum):
@@ -36,7 +36,10 @@ _GIVEN = re.compile(
     r"(?: (?:is|are|of|tensor|values?))?\W*$|\b(?:for|with|given|when|and) `?%?\w+`? ?(?:=|is)\W*$",
     re.IGNORECASE,
 )
-_PLAINLY_RIGHT = re.compile(r"\b(?:expected|should|correct|ought)\b", re.IGNORECASE)
+_BOTH = re.compile(
+    rf"{BACKEND_WORDS.pattern}`? (?:and|or|as well as) (?:(?:on|the|for|with) )*`?{BACKEND_WORDS.pattern}", re.IGNORECASE
+)
+PLAINLY_RIGHT = re.compile(r"\b(?:expected|should|correct|ought)\b", re.IGNORECASE)
 _TURN = re.compile(r"\b(?:but|got|get|actual\w*|instead|not|wrong|however)\b|n't", re.IGNORECASE)
 
 
@@ -44,10 +47,10 @@ def label_of(words: str, backend: str) -> Label | None:
     """The last telling word decides. A backend other than the failing one stands for the right answer."""
     if _GIVEN.search(words[-60:]) and not re.search(r"results? in\W*$", words[-20:]):
         return Label.GIVEN
-    if _PLAINLY_RIGHT.search(words) and not _TURN.search(words):
+    if PLAINLY_RIGHT.search(words) and not _TURN.search(words):
         return Label.RIGHT  # As in "the expected output on Vulkan".
     found = [(word.start(), Label[word.lastgroup or ""]) for word in _WORDS.finditer(words)]
-    for word in BACKEND_WORDS.finditer(words) if backend else ():
+    for word in BACKEND_WORDS.finditer(words) if backend and not _BOTH.search(words) else ():
         found.append((word.start(), Label.WRONG if backend_of(word) == backend else Label.RIGHT))
     last = max(found, key=lambda pair: (pair[1] is not Label.SHOWN, pair[0]), default=None)
     return last[1] if last else None

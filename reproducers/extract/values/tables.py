@@ -3,7 +3,7 @@
 import re
 
 from reproducers.extract.values.labels import label_of
-from reproducers.extract.words.targets import CPU
+from rules.toolchains import CPU
 
 _TABLE = re.compile(r"^([^\n|]*+\|[^\n]*+)\n[ \t|:-]*+\n((?>(?:[^\n|]*+\|[^\n]*+\n?)+))", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.e+-]*+|nan|inf)", re.IGNORECASE)

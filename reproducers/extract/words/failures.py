@@ -64,6 +64,11 @@ HINTS_REQUEST = any_of(
 )
 PARSING = any_of(r"pars(?:er?|es|ing)\b|verifier?\b|round-?trip")
 
+_PRINTED_OP = re.compile(
+    r"\b(?:contains?|has|have|generates?|produces?|emits?|introduces?|inserts?|creates?|leaves?|be no|see)"
+    r" (?:(?:an?|the|extra|unnecessary|unexpected|spurious|any) ){0,3}`([a-z_]+\.[\w.]+)`"
+)
+_UNWANTED = any_of(r"should(?:n't| not| be no)|unnecessar|unexpected|spurious|must not|not supposed")
 _RUNNING = any_of(
     r"run[ -]?time\b(?! \d)|execut(?:ing|ion|ed)\b|invo(?:king|cation)|local-(?:task|sync)|EXEC @",
     r"iree-(?:run|benchmark|check)-module|mlir-(?:cpu-)?runner",
@@ -100,6 +105,16 @@ def stage_of(kind: Kind, texts: Iterable[str]) -> Stage:
 
 def speaks_of_running(prose: str) -> bool:
     return bool(_RUNNING.search(_NOT_WORDS.sub(" ", prose)))
+
+
+def unwanted_ops(prose: str) -> tuple[str, ...]:
+    """Ops that the output is said to have, where a sentence nearby says that it should not."""
+    found = (
+        op
+        for op in _PRINTED_OP.finditer(prose)
+        if _UNWANTED.search(prose[max(op.start() - 100, 0) : op.end() + 150])
+    )
+    return tuple(dict.fromkeys(op[1] for op in found))
 
 
 def is_wish(title: str) -> bool:

@@ -4,16 +4,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.report.build import build
-from bot.report.html import to_html
-from bot.report.week import Week
+from bot.weekly.build import build
+from bot.weekly.html import to_html
+from bot.weekly.week import Week
 from db.engine import connect
 from db.runs import StoredRuns
 from db.scope import Scope
 from db.verdicts import save
 from reproducers.model import Run
-from tests.bot.report.samples import history, hostile_stories, signature, thread
-from tests.bot.report.serving import chromium, find_chromium, served
+from tests.bot.weekly.samples import history, hostile_stories, signature, thread
+from tests.bot.weekly.serving import chromium, find_chromium, served
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="No Chromium or Chrome on PATH; install one, or set TRIAGE_TEST_CHROMIUM."

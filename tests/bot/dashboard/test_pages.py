@@ -5,15 +5,15 @@ import httpx
 import pytest
 
 from bot.dashboard.pages import PAGE_SIZE
-from bot.report.build import build
+from bot.weekly.build import build
 from db import reports
 from db.blobs import pack
 from db.runs import StoredRuns
 from db.scope import Scope
 from db.verdicts import load, make_private, save
 from reproducers.model import Duplicate, Run
-from tests.bot.report.samples import AFTER, DURING, WEEK, history, hostile_stories, signature, thread
-from tests.bot.report.serving import served
+from tests.bot.weekly.samples import AFTER, DURING, WEEK, history, hostile_stories, signature, thread
+from tests.bot.weekly.serving import served
 
 SIGNED_IN = ("anyone", "pässword: long")
 SECRET_PAGES = (

@@ -4,11 +4,11 @@ from dataclasses import replace
 import msgspec
 import pytest
 
+from bot.github.comment_state import VERDICT_MARKER, CommentState
 from bot.github.comments import publish
-from bot.github.standing import VERDICT_MARKER, Standing
 from bot.github.threads import read_thread
 from db.engine import connect
-from reproducers.model import Fault, Finding, Reason, Status, Verdict
+from reproducers.model import Finding, InfrastructureError, Reason, Status, Verdict
 from tests.bot.deployment import REPO, failing_report
 from tests.fakes.github_routes import Answer
 
@@ -67,7 +67,7 @@ def test_edited_only_when_the_content_changes(github, issue, say):
 
 
 def test_a_strangers_marker_is_not_ours(github, issue, say):
-    planted = github.add_comment(issue, f"{Standing().marker()}\nMine", "stranger")
+    planted = github.add_comment(issue, f"{CommentState().marker()}\nMine", "stranger")
     say(failing("16.0.6"))
     assert planted.body.endswith("Mine")
     assert len(issue.comments) == 2
@@ -113,7 +113,7 @@ def test_fixed_with_a_problem_is_not_announced_as_fixed(issue, say):
 def test_an_interrupted_follow_up_is_neither_lost_nor_doubled(github, issue, say, hook, verb):
     say(failing("16.0.6"))
     setattr(github, hook, fail_once(verb))
-    with pytest.raises(Fault):
+    with pytest.raises(InfrastructureError):
         say(fixed("17.0.6"))
     say(fixed("17.0.6"))
     assert len(github.created) == 2

@@ -9,7 +9,7 @@ from bot.github.api import RepoApi
 from bot.github.comments import post_once
 from bot.github.threads import read_thread
 from bot.github.transport import RateLimited
-from reproducers.model import Fault, InputError
+from reproducers.model import InfrastructureError, InputError
 from tests.bot.deployment import REPO
 from tests.fakes.github import TOKEN
 from tests.fakes.github_routes import Answer
@@ -85,7 +85,7 @@ def test_reads_outlast_brief_trouble(github, settings):
 @pytest.mark.parametrize("replies", [[Answer(500)] * 4, [Answer(401, "Bad credentials")]])
 def test_lasting_trouble_is_a_fault(github, settings, replies):
     github.before = answers(*replies)
-    with pytest.raises(Fault):
+    with pytest.raises(InfrastructureError):
         read_thread(settings, REPO, 1)
 
 

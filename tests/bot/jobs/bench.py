@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import msgspec
-
 from bot.checker import Checker
+
 from bot.jobs import dispatch
 from bot.jobs.context import Context
 from bot.jobs.events import job_for_delivery
 from bot.jobs.model import ISSUE_QUEUE, Job
-from bot.pipeline import Options
+from bot.triager import Options
 
 
 class Bench:

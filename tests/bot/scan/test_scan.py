@@ -3,16 +3,16 @@ import shutil
 from datetime import timedelta
 
 import pytest
-
 from bot.checker import Checker
+
 from bot.github.transport import RateLimited
-from bot.pipeline import Options
 from bot.scan.mirror import Mirror
 from bot.scan.model import Group, Selection, State
 from bot.scan.run import Scan
 from bot.scan.table import Spool
+from bot.triager import Options
 from db.engine import connect
-from reproducers.model import Fault, Post, Thread
+from reproducers.model import InfrastructureError, Post, Thread
 from tests.bot.deployment import REPO, failing_report
 from tests.bot.scan.backlog import START, fill
 from tests.conftest import CASES
@@ -58,7 +58,7 @@ def test_an_interrupted_scan_resumes(github, settings, failing_request):
             raise Answer(401, "Bad credentials")
 
     github.before = limit
-    with pytest.raises(Fault):
+    with pytest.raises(InfrastructureError):
         mirrored(github, settings, database)
     github.before = lambda call: None
     assert mirrored(github, settings, database) == truth(github)

@@ -189,7 +189,7 @@ def test_each_program_gets_the_command_and_log_that_follow_it():
     other = ERROR.replace("addf", "mulf")
     body = "".join(map(fence, [IR, "mlir-opt -cse a.mlir", ERROR])) + "Another input:"
     found = report(body + "".join(map(fence, [OTHER_IR, "mlir-opt -sccp a.mlir", other])), repo=LLVM)
-    pairs = {spelt(c): c.symptom.log.splitlines()[0] for c in found.candidates}
+    pairs = {spelt(c): c.symptom.log.splitlines()[0] for c in found.readings}
     assert pairs == {"mlir-opt -cse": ERROR, "mlir-opt -sccp": other}
 
 
@@ -235,7 +235,7 @@ def test_where_nothing_tells_which_command_fails_each_is_a_candidate():
     found = report(
         fence(f"// RUN: mlir-opt %s -cse\n// RUN: mlir-opt %s -sccp\n{IR}") + fence(ERROR), repo=LLVM
     )
-    assert [*map(spelt, found.candidates)] == ["mlir-opt -cse", "mlir-opt -sccp"]
+    assert [*map(spelt, found.readings)] == ["mlir-opt -cse", "mlir-opt -sccp"]
 
 
 @pytest.mark.parametrize(
@@ -270,4 +270,4 @@ def test_a_command_in_a_comment_may_head_its_output():
     printed = fence(f"// mlir-opt --own a.mlir:\n{OTHER_IR}") + fence(
         f"// mlir-opt --own a.mlir | mlir-opt:\n{ERROR}"
     )
-    assert [*map(spelt, report(fence(IR) + printed, repo=LLVM).candidates)] == ["mlir-opt --own | mlir-opt"]
+    assert [*map(spelt, report(fence(IR) + printed, repo=LLVM).readings)] == ["mlir-opt --own | mlir-opt"]

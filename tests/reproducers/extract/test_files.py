@@ -28,7 +28,7 @@ def added(text):
 def test_every_case_is_read_as_its_kind(case):
     truth, found = json.loads(case.with_name("expect.json").read_text()), read_report(read_file(case), None)
     assert (found.toolchain, found.symptom and found.symptom.kind) == (truth["toolchain"], truth["kind"])
-    assert len(found.candidates) == (truth["status"] != "no-reproducer")
+    assert len(found.readings) == (truth["status"] != "no-reproducer")
 
 
 def test_json_from_gh(tmp_path):
@@ -68,7 +68,7 @@ def test_json_from_the_rest_api_in_any_letter_case(tmp_path):
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_a_byte_order_mark_and_other_line_endings_change_nothing(tmp_path, name, text, ending):
     clean = read_report(read(tmp_path, name, text), None)
-    assert spelt(clean.candidates[0]) == "mlir-opt -cse"
+    assert spelt(clean.readings[0]) == "mlir-opt -cse"
     assert read_report(read(tmp_path, name, "\ufeff" + text.replace("\n", ending)), None) == clean
 
 
@@ -100,13 +100,13 @@ def test_a_missing_or_oversized_file_is_refused(tmp_path):
 
 
 def test_a_file_s_name_is_no_symptom(tmp_path):
-    [candidate] = read_report(read(tmp_path, "wrong-crash.mlir", IR), None).candidates
+    [candidate] = read_report(read(tmp_path, "wrong-crash.mlir", IR), None).readings
     assert (candidate.symptom, spelt(candidate)) == (None, "mlir-opt")
 
 
 def test_a_patch_gives_its_new_test_and_run_line(tmp_path):
     patch = f"Fix a crash\n\ndiff --git a/t.mlir b/t.mlir\n--- /dev/null\n+++ b/t.mlir\n@@ -0,0 +1,5 @@\n{added(RUN_LINE)}{added(IR)}"
-    [candidate] = read_report(read(tmp_path, "a.patch", patch), None).candidates
+    [candidate] = read_report(read(tmp_path, "a.patch", patch), None).readings
     assert (candidate.ir, spelt(candidate), candidate.symptom) == (
         f"{RUN_LINE}\n{IR}\n",
         "mlir-opt -cse",
@@ -117,7 +117,7 @@ def test_a_patch_gives_its_new_test_and_run_line(tmp_path):
 def test_a_hunk_without_a_run_line_is_only_parsed():
     hunk = f"   return\n }}\n-// old\n+\n+// -----\n{added(IR)}+// -----\n{added(OTHER_IR)} \n // -----\n func.func @cut() {{\n"
     patch = f"--- a/x.cpp\n+++ b/x.cpp\n@@ -1 +1 @@\n+int x;\n--- a/t.mlir\n+++ b/t.mlir\n@@ -9,5 +9,15 @@\n{hunk}"
-    [candidate] = report("Fixes a crash.", patch=patch).candidates
+    [candidate] = report("Fixes a crash.", patch=patch).readings
     assert candidate.ir.split() == f"{IR} // ----- {OTHER_IR}".split()
     assert (spelt(candidate), candidate.origin) == ("iree-opt --split-input-file", "the test added to t.mlir")
 
@@ -132,7 +132,7 @@ def test_a_patch_without_tests_has_no_reproducer():
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.parent.name)
 def test_a_case_reads_the_same_without_its_title_or_as_a_page_saved_as_text(case):
     def essence(thread):
-        candidates = read_report(thread, None).candidates
+        candidates = read_report(thread, None).readings
         return [
             (c.ir.split(), c.commands, c.symptom.kind, c.symptom.stage, c.expectation) for c in candidates
         ]

@@ -57,8 +57,8 @@ def damaged_bodies(draw):
 @given(st.lists(damaged_bodies(), min_size=1, max_size=2), st.sampled_from(["", "Wrong values", "It hangs"]))
 def test_any_thread_gives_candidates_or_a_reason(bodies, title):
     found = report(*bodies, title=title)
-    assert bool(found.candidates) != bool(found.reason)
-    assert all(candidate.commands and candidate.ir for candidate in found.candidates)
+    assert bool(found.readings) != bool(found.reason)
+    assert all(candidate.commands and candidate.ir for candidate in found.readings)
 
 
 @seeded

@@ -40,7 +40,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_ir_is_found_however_it_is_laid_out(layout):
-    [candidate] = report(fence(ERROR) + LAYOUTS[layout], repo=LLVM).candidates
+    [candidate] = report(fence(ERROR) + LAYOUTS[layout], repo=LLVM).readings
     assert candidate.ir.split() == IR.split()
 
 
@@ -94,7 +94,7 @@ def test_sketches_and_echoes_are_not_reproducers(text):
 )
 def test_output_ir_is_no_candidate(words):
     body = f"Input:{fence(IR)}`mlir-opt -cse`\n\n{words}{fence(OTHER_IR)}"
-    assert [c.ir.strip() for c in report(body, title="cse miscompiles", repo=LLVM).candidates] == [IR]
+    assert [c.ir.strip() for c in report(body, title="cse miscompiles", repo=LLVM).readings] == [IR]
 
 
 @pytest.mark.parametrize(
@@ -111,26 +111,26 @@ def test_output_ir_is_no_candidate(words):
 )
 def test_a_program_in_a_reply_is_a_candidate(words):
     found = report(fence(IR) + fence(ERROR), words + fence(OTHER_IR))
-    assert [c.origin for c in found.candidates] == ["the opening post", "comment 1"]
+    assert [c.origin for c in found.readings] == ["the opening post", "comment 1"]
 
 
 def test_a_program_that_is_said_to_work_comes_last():
     found = report(f"This one compiles fine:{fence(OTHER_IR)}but this does not:{fence(IR)}{fence(ERROR)}")
-    assert found.candidates[0].ir.strip() == IR
+    assert found.readings[0].ir.strip() == IR
 
 
 def test_a_quoted_reply_adds_no_candidate():
-    assert len(report(fence(IR) + fence(ERROR), f"> ```\n{QUOTED}\n> ```\n\nSame here.").candidates) == 1
+    assert len(report(fence(IR) + fence(ERROR), f"> ```\n{QUOTED}\n> ```\n\nSame here.").readings) == 1
 
 
 def test_an_op_in_a_log_is_derived_even_where_the_log_was_wrapped():
     log = f"{ERROR} for target <a = 1,\nb = 2>\n  %y = arith.addf %x, %x : tensor<3xf32>"
-    assert [c.derived for c in report(fence(log)).candidates] == [True]
+    assert [c.derived for c in report(fence(log)).readings] == [True]
 
 
 def test_an_op_that_a_person_posts_is_not_derived():
     op = "  %y = arith.addf %x, %x : tensor<3xf32>"
-    assert [c.derived for c in report(fence(f"{ERROR}\n{op}"), "This is enough:" + fence(op)).candidates] == [
+    assert [c.derived for c in report(fence(f"{ERROR}\n{op}"), "This is enough:" + fence(op)).readings] == [
         False
     ]
 
@@ -138,7 +138,7 @@ def test_an_op_that_a_person_posts_is_not_derived():
 def test_dumps_before_and_after_a_pass_give_input_command_and_wrong_output():
     header = "// -----// IR Dump {} CSE (cse) //----- //"
     dumps = f"{header.format('Before')}\n{IR}\n\n{header.format('After')}\n{OTHER_IR}"
-    [candidate] = report(fence(dumps), title="addf is folded incorrectly", repo=LLVM).candidates
+    [candidate] = report(fence(dumps), title="addf is folded incorrectly", repo=LLVM).readings
     assert (candidate.ir.strip(), spelt(candidate), candidate.derived) == (IR, "mlir-opt --cse", False)
     assert candidate.expectation.wrong_output == OTHER_IR
 

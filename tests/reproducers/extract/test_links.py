@@ -76,7 +76,7 @@ def tarred(name, content):
 )
 def test_ir_behind_a_link(link, pages):
     found = report(f"The input is at {link}{fence(ERROR)}", fetch=serving(pages))
-    assert ([candidate.ir for candidate in found.candidates], found.broken_links) == ([IR], ())
+    assert ([candidate.ir for candidate in found.readings], found.broken_links) == ([IR], ())
 
 
 STATE = json.dumps(
@@ -93,21 +93,21 @@ STATE = json.dumps(
 )
 def test_compiler_explorer_gives_the_command_too(path):
     fetch = serving({"https://godbolt.org/api/shortlinkinfo/abc": STATE})
-    [candidate] = report(f"It crashes: https://godbolt.org/{path}", repo=LLVM, fetch=fetch).candidates
+    [candidate] = report(f"It crashes: https://godbolt.org/{path}", repo=LLVM, fetch=fetch).readings
     assert (candidate.ir.startswith(IR), spelt(candidate)) == (True, "mlir-opt --cse")
 
 
 def test_an_archive_gives_bytecode_commands_and_inputs():
     script = f"{COMPILE}\n{RUN.replace('3xf32=1,2,3', '@in/x.npy')} --expected_output=@y.npy"
     files = {"a.mlirbc": b"ML\xefR1", "run.sh": script, "in/x.npy": b"x", "y.npy": b"y", "unused.npy": b"z"}
-    [candidate] = report(f"Wrong results: {ATTACHED}", fetch=serving({ATTACHED: zipped(files)})).candidates
+    [candidate] = report(f"Wrong results: {ATTACHED}", fetch=serving({ATTACHED: zipped(files)})).readings
     assert (candidate.bytecode, candidate.files) == (b"ML\xefR1", {"x.npy": b"x", "y.npy": b"y"})
     assert (candidate.commands[-1].values("input"), candidate.expectation.values) == (["@x.npy"], ("@y.npy",))
 
 
 def test_of_several_files_the_one_that_the_command_reads_comes_first():
     fetch = serving({ATTACHED: zipped({"good.mlir": OTHER_IR, "a.mlir": IR})})
-    assert report(f"{ATTACHED}{fence(COMPILE)}{fence(ERROR)}", fetch=fetch).candidates[0].ir == IR
+    assert report(f"{ATTACHED}{fence(COMPILE)}{fence(ERROR)}", fetch=fetch).readings[0].ir == IR
 
 
 @pytest.mark.parametrize(

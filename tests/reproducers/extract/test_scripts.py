@@ -62,7 +62,7 @@ def test_output_may_follow_in_the_same_block():
             f'{HEAD}ireec.compile_str(SRC, target_backends=["vmvx"], input_type=ireec.InputType.TOSA)\n\n{ERROR}'
         )
     )
-    assert spelt(found.candidates[0]) == "iree-compile --iree-hal-target-backends=vmvx --iree-input-type=tosa"
+    assert spelt(found.readings[0]) == "iree-compile --iree-hal-target-backends=vmvx --iree-input-type=tosa"
     assert found.symptom.log == ERROR
 
 

@@ -23,7 +23,7 @@ def report(*bodies, title="A report", repo="iree-org/iree", fetch=None, patch=""
 
 
 def best(*bodies, **more):
-    return report(*bodies, **more).candidates[0]
+    return report(*bodies, **more).readings[0]
 
 
 def spelt(candidate):

@@ -1,0 +1,1 @@
+"""Runs one reading on one build, and judges what happened."""

@@ -1,0 +1,74 @@
+"""Runs a compiled module. It needs only the runtime, so it works where there is no compiler."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from reproducers.builds.model import Build
+from reproducers.builds.runner import Runner
+from reproducers.evaluate.execution import spirv
+from reproducers.evaluate.execution.devices import Device
+from reproducers.evaluate.failures import NO_DEVICE
+from reproducers.model import Command, Run
+from reproducers.sandbox.bubblewrap import MAX_ARGUMENT_CHARS
+from reproducers.sandbox.job import Job
+from rules.model import option_name
+
+MODULE, FLAGS = "module.vmfb", "values.flags"
+VALUE_OPTIONS = ("input", "expected_output")
+PRINTED_ELEMENTS = 1 << 24  # The runner elides all past 1,024 by default.
+
+
+@dataclass(frozen=True)
+class Executor:
+    runner: Runner
+    build: Build
+    module: bytes
+    device: Device | None  # None for the CPU.
+
+    def call(
+        self, command: Command, files: Mapping[str, bytes], attempt: int = 0, seconds: float | None = None
+    ) -> Run:
+        command = command.without("output_max_element_count").plus(f"--module={MODULE}")
+        if command.tool == "iree-run-module":
+            command = command.plus(f"--output_max_element_count={PRINTED_ELEMENTS}")
+        files = {**files, MODULE: self.module}
+        if any(len(arg) > MAX_ARGUMENT_CHARS for arg in command.args):  # Values that were typed out.
+            listed = [arg for arg in command.args if option_name(arg) in VALUE_OPTIONS]
+            files[FLAGS] = "".join(f"{' '.join(arg.split())}\n" for arg in listed).encode()
+            command = command.without(*VALUE_OPTIONS).plus(f"--flagfile={FLAGS}")
+        job = Job((command.tool, *command.args), files, seconds, attempt)
+        if self.device is None:
+            return self.runner.run(self.build, job)
+        runs = []
+        for flag in self.device.flags(self.build):
+            argv = (command.tool, f"--device={flag}", *command.without("device").args)
+            runs.append(self.runner.run(self.build, replace(job, argv=argv), self.device.extra))
+            if not NO_DEVICE.search(runs[-1].stderr):
+                return runs[-1]
+        return runs[0]
+
+    def unfitness(self, subgroup_sizes: Callable[[], set[int]]) -> str:
+        """Why a run on this device would prove nothing. A subgroup mismatch gives wrong sums silently."""
+        if self.device is None:
+            return ""
+        needs = [spirv.needs(shader) for shader in spirv.shaders(self.module)]
+        ours = self.device.properties
+        if lack := next(filter(None, (spirv.lack(need, ours) for need in needs)), ""):
+            return f"{self.device.name} lacks {lack}"
+        if any(need.uses_subgroups for need in needs) and (sizes := subgroup_sizes()) != {ours.subgroup_size}:
+            assumed = " or ".join(map(str, sorted(sizes))) or "another size"
+            return (
+                f"its shaders assume subgroups of {assumed}, and {self.device.name} has {ours.subgroup_size}"
+            )
+        return ""
+
+    def invalidity(self) -> str:
+        """spirv-val's first complaint, if it has one."""
+        if self.device is None:
+            return ""
+        for shader in spirv.shaders(self.module):
+            job = Job(("spirv-val", "--target-env", "vulkan1.3", "shader.spv"), {"shader.spv": shader})
+            run = self.runner.run(None, job, self.device.extra)
+            if run.code == 1 and not run.limit:
+                return run.stderr.strip().partition("\n")[0]
+        return ""

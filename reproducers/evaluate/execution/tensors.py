@@ -1,0 +1,170 @@
+"""Tensors as iree-run-module and reporters write them, and whether two of them agree."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reproducers.model import Mismatch
+from rules.value_types import ValueType, read_runner_type
+
+# Relative tolerances: a few units in the last place for short floats. For f32 and f64 it covers
+# reordered sums, GPU approximations of functions, and the six digits that the runner prints.
+TOLERANCES = {"f8": 0.25, "bf16": 0.04, "f16": 0.01, "f32": 1e-3, "f64": 1e-3, "complex": 1e-3}
+ROWS_SHOWN = 6
+
+_NUMBER = re.compile(
+    r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+(?:e[-+]?\d+)?|nan|inf)|true|false", re.IGNORECASE
+)
+_RESULT = re.compile(r"^result\[\d+\]: (?:hal\.buffer_view\n)?(.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Tensor:
+    values: NDArray[Any]  # Flat.
+    shape: tuple[int, ...] | None = None  # None for bare numbers.
+    element: str = ""
+    rounding: float = 0  # How far a reporter's rounding may have moved a value.
+
+
+def parse(text: str, files: Mapping[str, bytes] | None = None) -> Tensor | None:
+    """None for what cannot be compared: elided values, a missing file, or no numbers at all."""
+    if text.startswith("@"):
+        return _load((files or {}).get(text[1:], b""))
+    head, has_type, rest = text.partition("=")
+    kind = read_runner_type(head) if has_type else ValueType()
+    body = rest if kind.element else text
+    if body.startswith("@") and kind.shape is not None:
+        return _from_bytes((files or {}).get(body[1:], b""), kind)
+    if "..." in body or "@" in body:
+        return None
+    words = _NUMBER.findall(body.lower().replace("true", "1").replace("false", "0"))
+    if kind.shape is None:
+        return Tensor(_numbers(words), rounding=_rounding(words)) if words else None
+    if not words and kind.count:
+        return None
+    return Tensor(_numbers(words), kind.shape, kind.element, 0 if files is None else _rounding(words))
+
+
+def results(printed: str) -> list[Tensor | None]:
+    return [parse(line) for line in _RESULT.findall(printed)]
+
+
+def differences(actual: Tensor, expected: Tensor) -> NDArray[np.bool_] | None:
+    """Which elements differ; None when the shapes do. NaN equals NaN, and an infinity itself."""
+    if expected.shape is not None and actual.shape is not None and _squeezed(expected) != _squeezed(actual):
+        return None
+    if expected.values.size not in (1, actual.values.size):
+        return None
+    tolerance = next((t for name, t in TOLERANCES.items() if actual.element.startswith(name)), None)
+    if tolerance is None:
+        return np.asarray(_wrapped(actual.values, actual) != _wrapped(expected.values, actual))
+    wanted, got = expected.values.astype(float), actual.values.astype(float)
+    finite = np.abs(wanted[np.isfinite(wanted)])
+    # Sums that cancel keep the error of their terms, so it is also taken relative to a typical value.
+    typical = float(np.median(finite)) if finite.size else 0
+    floor = max(tolerance * typical, expected.rounding) or tolerance * 1e-3
+    return np.asarray(~np.isclose(got, wanted, rtol=tolerance, atol=floor, equal_nan=True))
+
+
+def agree(actual: Tensor, expected: Tensor) -> bool:
+    differing = differences(actual, expected)
+    return differing is not None and not differing.any()
+
+
+def is_nearer(actual: Tensor, one: Tensor, other: Tensor) -> bool:
+    """For a loss of precision, where the right and the wrong value are both within tolerance."""
+    with np.errstate(invalid="ignore"):
+        distances = [np.nansum(np.abs(actual.values - each.values)) for each in (one, other)]
+    return bool(distances[0] < distances[1])
+
+
+def side_by_side(result: int, columns: Mapping[str, Tensor]) -> Mismatch:
+    """`columns` starts with the expected values and ends with the device's."""
+    expected, *_, actual = columns.values()
+    differing = differences(actual, expected)
+    if differing is None:
+        shapes = ("x".join(map(str, t.shape or t.values.shape)) for t in columns.values())
+        return Mismatch(result, actual.values.size, actual.values.size, ("", *columns), (("shape", *shapes),))
+    if not differing.any():
+        differing = np.asarray(actual.values != expected.values)
+    first = int(np.argmax(differing))
+    rows = [
+        (_position(at, actual), *(_element(tensor, at) for tensor in columns.values()))
+        for at in range(first, min(first + ROWS_SHOWN, actual.values.size))
+    ]
+    return Mismatch(result, int(differing.sum()), differing.size, ("index", *columns), tuple(rows))
+
+
+def expected_flags(expected: Sequence[Tensor]) -> list[str]:
+    """The runner's thresholds are absolute, so they are scaled to the largest value."""
+    flags, thresholds = [], dict[str, float]()
+    for tensor in expected:
+        shape = "".join(f"{size}x" for size in tensor.shape or ())
+        flags.append(
+            f"--expected_output={shape}{tensor.element}={' '.join(map(str, tensor.values.tolist()))}"
+        )
+        if tensor.element in ("f16", "f32", "f64"):
+            largest = float(np.nan_to_num(np.abs(tensor.values.astype(float)), posinf=0).max(initial=0))
+            thresholds[tensor.element] = max(
+                TOLERANCES[tensor.element] * largest, thresholds.get(tensor.element, 1e-6)
+            )
+    return flags + [f"--expected_{element}_threshold={limit:.3g}" for element, limit in thresholds.items()]
+
+
+def _numbers(words: Sequence[str]) -> NDArray[Any]:
+    """Integers stay exact beyond 2**53."""
+    if all(word.lstrip("+-").isdigit() for word in words):
+        return np.array([int(word) for word in words], dtype=object)
+    return np.array(words, dtype=float)
+
+
+def _rounding(words: Sequence[str]) -> float:
+    """`0.33` is probably rounded, and `0.5` probably not."""
+    decimals = max((len(word.partition(".")[2]) for word in words if "e" not in word), default=0)
+    return 0.51 * 10.0**-decimals if decimals >= 2 else 0
+
+
+def _wrapped(values: NDArray[Any], like: Tensor) -> NDArray[Any]:
+    """Signless integers print as either -1 or 255."""
+    width = re.fullmatch(r"i(\d+)", like.element)
+    return values % (1 << int(width[1])) if width and values.dtype == object else values
+
+
+def _load(content: bytes) -> Tensor | None:
+    try:
+        array = np.load(io.BytesIO(content), allow_pickle=False)
+        return Tensor(array.ravel().astype(float if array.dtype.kind == "f" else object), array.shape)
+    except (ValueError, EOFError, MemoryError, AttributeError):
+        return None
+
+
+def _from_bytes(content: bytes, kind: ValueType) -> Tensor | None:
+    """A `.bin` file holds the bare elements."""
+    whole = re.fullmatch(r"([su]?i|f)(1|8|16|32|64)", kind.element)
+    if not whole or whole[0] in ("f1", "f8"):
+        return None
+    dtype = np.dtype(f"<{ {'ui': 'u', 'f': 'f'}.get(whole[1], 'i') }{max(int(whole[2]) // 8, 1)}")
+    if len(content) != dtype.itemsize * (kind.count or 0):
+        return None
+    return Tensor(np.frombuffer(content, dtype).astype(float if whole[1] == "f" else object), kind.shape, kind.element)
+
+
+def _squeezed(tensor: Tensor) -> tuple[int, ...]:
+    return tuple(size for size in tensor.shape or () if size != 1)
+
+
+def _position(at: int, tensor: Tensor) -> str:
+    is_plain = tensor.shape and np.prod(tensor.shape) == tensor.values.size
+    return str([int(i) for i in np.unravel_index(at, tensor.shape or ())] if is_plain else [at])
+
+
+def _element(tensor: Tensor, at: int) -> str:
+    if not (at < tensor.values.size or tensor.values.size == 1):
+        return ""
+    value = tensor.values[at % tensor.values.size]
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,1 +1,0 @@
-"""Runs one reproducer on one build, and judges what happened."""

@@ -1,0 +1,102 @@
+"""Runs a chosen reading across the history, until the edges of its failure are known."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+
+from reproducers.builds.model import Build
+from reproducers.builds.runner import CORES
+from reproducers.model import Observation, Outcome, stretches_in
+from reproducers.search import edges
+from reproducers.search.candidate import Candidate
+from reproducers.search.narrow import Tried, narrow
+from reproducers.search.prefetcher import Prefetcher
+from reproducers.search.rewrites import without_unproven_passes
+from reproducers.search.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Investigation:
+    candidate: Candidate
+    # Every build that could be tried, oldest first, with what it showed. The last is the latest.
+    history: tuple[tuple[Build, Observation | None], ...]
+    witness: Observation | None
+    result: edges.SearchResult
+    seconds: float  # How long a run was waited for, which for a hang is what made it one.
+
+    @property
+    def tried(self) -> Tried:
+        return [(build, seen) for build, seen in self.history if seen]
+
+
+def investigate(candidate: Candidate) -> Investigation:
+    plan = candidate.plan
+    runs, timeline, result = _search(candidate)
+    seconds = runs.timeouts.seconds(is_latest=False)
+    indexes = timeline.tried()
+    tried = [(_packaging(plan.builds[at], timeline.seen(at)), timeline.seen(at)) for at in indexes]
+    if candidate.witness is None:
+        tried = [(build, _unwitnessed(seen)) for build, seen in tried]
+    tried = without_unproven_passes(candidate.evaluator, tried, seconds)
+    entries = dict(zip(indexes, tried, strict=True))
+    finer = _narrowed(candidate, runs, timeline.passes_needed, entries) if result.is_supported else {}
+    history: list[tuple[Build, Observation | None]] = []
+    for index, build in enumerate(plan.builds):
+        history += [entries.get(index, (build, None)), *finer.get(index, ())]
+    witness = None if candidate.witness is None else timeline.seen(candidate.witness)
+    return Investigation(candidate, tuple(history), witness, result, seconds)
+
+
+def _search(candidate: Candidate) -> tuple[Prefetcher, Timeline, edges.SearchResult]:
+    """For a hang it starts again if a slow pass shows that it waited under half as long as it should."""
+    runs, plan = candidate.runs, candidate.plan
+    while True:
+        timeline = runs.timeline()
+        wanted = (
+            range(timeline.size)
+            if plan.sweep
+            else {*candidate.reporters[: 2 * candidate.is_dated], plan.latest}
+        )
+        edges.together(*(partial(timeline.outcome, index) for index in wanted))
+        if candidate.witness is None:
+            list(edges.failing_builds(timeline, candidate.start, plan.stride, candidate.may_flake))
+            return runs, timeline, edges.SearchResult(None)
+        search = partial(edges.search, timeline, candidate.witness, plan.stride, candidate.may_flake)
+        result, deadline = search(), time.monotonic() + plan.fill_seconds
+        while time.monotonic() < deadline and (inside := timeline.untried_in_stretches()[: 2 * CORES]):
+            edges.together(*(partial(timeline.outcome, index) for index in inside))
+            result = search()
+        learnt = runs.timeouts.after(map(timeline.seen, timeline.tried()))
+        if learnt.seconds(is_latest=False) <= 2 * runs.timeouts.seconds(is_latest=False):
+            return runs, timeline, result
+        runs = replace(runs, timeouts=learnt)
+
+
+def _narrowed(
+    candidate: Candidate, runs: Prefetcher, passes_needed: int, entries: dict[int, tuple[Build, Observation]]
+) -> dict[int, Tried]:
+    """The finer builds that were tried inside each range, by the index of the build before them."""
+    finer: dict[int, Tried] = {}
+
+    def narrow_range(older: int, newer: int) -> None:
+        ends, older_fails = (entries[older][0], entries[newer][0]), entries[older][1].outcome is Outcome.FAIL
+        finer[older] = narrow(
+            runs, ends, older_fails, passes_needed, candidate.evaluator.session.source.identify
+        )
+
+    stretches = stretches_in((index, seen.outcome) for index, (_, seen) in entries.items())
+    ranges = [pair for stretch in stretches for pair in (stretch.introduced, stretch.fixed) if pair]
+    edges.together(*(partial(narrow_range, *pair) for pair in ranges))
+    return finer
+
+
+def _packaging(build: Build, seen: Observation) -> Build:
+    """The one that ran."""
+    return next(each for each in (build, *build.fallbacks) if each.name == seen.build)
+
+
+def _unwitnessed(seen: Observation) -> Observation:
+    """Without a witness, nothing shows that a failure is the reporter's."""
+    if seen.outcome is not Outcome.FAIL:
+        return seen
+    return replace(seen, outcome=Outcome.OTHER, failures=0, is_strong=False)

@@ -1,0 +1,73 @@
+"""Feeds the search with real runs, and spends idle cores on the builds that it may ask for next."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from reproducers.builds.runner import CORES, Runner
+from reproducers.evaluate.evaluator import Evaluator
+from reproducers.model import Observation
+from reproducers.search.plan import Plan
+from reproducers.search.timeline import Timeline
+from reproducers.search.timeouts import Timeouts
+
+DOWNLOADS_AHEAD = 2
+
+
+@dataclass(frozen=True)
+class Prefetcher:
+    """Runs each build of a plan at most once for each attempt, whichever thread asks."""
+
+    evaluator: Evaluator
+    runner: Runner
+    plan: Plan
+    timeouts: Timeouts
+    _results: dict[tuple[int, int], Future[Observation]] = field(default_factory=dict, init=False)
+
+    def timeline(self) -> Timeline:
+        """An empty one. A guess that the search never asks for stays out of it."""
+        return Timeline(len(self.plan.builds), self.observe, self._hint)
+
+    def observe(self, index: int, attempt: int = 0) -> Observation:
+        future, is_new = self._claim(index, attempt)
+        if is_new:
+            self._fill(future, index, attempt)
+        return future.result()
+
+    def finished(self) -> dict[tuple[int, int], Observation]:
+        """By index and attempt."""
+        futures = list(self._results.items())
+        return {key: future.result() for key, future in futures if future.done() and not future.exception()}
+
+    def remember(self, known: dict[tuple[int, int], Observation]) -> None:
+        for (index, attempt), seen in known.items():
+            self._claim(index, attempt)[0].set_result(seen)
+
+    def _hint(self, indexes: Sequence[int]) -> None:
+        """While every run comes from the store, a guess would be the only work done."""
+        if not self.runner.has_worked or self.runner.is_shared:
+            return
+        for index in indexes[:DOWNLOADS_AHEAD]:
+            self.runner.packages.fetch_ahead(self.plan.builds[index].compiler)
+        busy = sum(not future.done() for future in list(self._results.values()))
+        for index in indexes[: max(CORES - 1 - busy, 0)]:
+            future, is_new = self._claim(index, 0)
+            if is_new:
+                threading.Thread(target=self._fill, args=(future, index, 0), daemon=True).start()
+
+    def _claim(self, index: int, attempt: int) -> tuple[Future[Observation], bool]:
+        ours: Future[Observation] = Future()
+        future = self._results.setdefault((index, attempt), ours)
+        return future, future is ours
+
+    def _fill(self, future: Future[Observation], index: int, attempt: int) -> None:
+        """An error is raised only if the search does ask for this build."""
+        build = self.plan.builds[index]
+        self.plan.listener(build.name, None)
+        try:
+            seen = self.evaluator.evaluate(build, attempt, self.timeouts.seconds(index == self.plan.latest))
+            self.plan.listener(build.name, seen)
+            future.set_result(seen)
+        except BaseException as error:
+            future.set_exception(error)

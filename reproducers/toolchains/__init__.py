@@ -1,1 +1,0 @@
-"""What differs between compilers. Another one (CIRCT, torch-mlir) is one more module."""
