@@ -23,6 +23,9 @@ builds:
   # wheel_index: ""       # A mirror's simple index. Empty: PyPI.
   # conda_channel: conda-forge
   # nightly_page: https://iree.dev/pip-release-links.html
+  # trunk_page: https://llvm.github.io/eudsl       # LLVM's wheels of its main branch. Empty: none.
+  # assertion_manifest: https://raw.githubusercontent.com/munich-quantum-software/setup-mlir/main/version-manifest.json
+  # patched: true         # Use Inria's patched MLIR, which has assertions, where no other build will do.
   # local: []             # Such as [{toolchain: iree, version: "3.14.0", path: ~/iree-build, commit: 5332c68}].
 
 limits:                   # For each process in the sandbox.
@@ -42,6 +45,7 @@ github:
 automation:               # For `triage serve` and `triage worker`.
   # repos: []             # The repositories to watch. Empty: `repo`.
   # post: false           # Write to GitHub, as --post does.
+  # ask: false            # With `post`, ask the reporter of a new issue for what it lacks.
   # jobs_per_worker: 2    # Issues that one worker triages at once.
   # jobs_per_account_hour: 30                      # The work that an account without triage rights can cause.
   # poll_seconds: 300     # How often to look for deliveries that never came.

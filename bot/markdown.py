@@ -17,7 +17,10 @@ def printable(untrusted: str) -> str:
 
 
 def shorten(untrusted: str, limit: int) -> str:
-    return untrusted if len(untrusted) <= limit else untrusted[: limit - 1] + "…"
+    """Cut between words where that loses little."""
+    return (
+        untrusted if len(untrusted) <= limit else re.sub(r"\s+\S{0,30}\Z", "", untrusted[: limit - 1]) + "…"
+    )
 
 
 def text(untrusted: str, limit: int = 400) -> str:

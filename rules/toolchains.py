@@ -48,6 +48,7 @@ class Toolchain(msgspec.Struct, frozen=True):
     tools: dict[str, ToolRole]
     helpers: tuple[str, ...]
     syntax_checks: tuple[tuple[str, ...], ...]
+    source_folder: str = ""  # Its part of the repository.
     is_too_large_to_clone: bool = False
     aliases: dict[str, str] = {}
     backend_options: tuple[str, ...] = ()

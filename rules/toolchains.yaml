@@ -49,6 +49,7 @@ mlir:
   repos: [llvm/llvm-project]
   oldest: "14"  # Older ones predate the syntax that the rules can write.
   newest_rules: "22.1.8"
+  source_folder: mlir
   is_too_large_to_clone: true
   tools:
     mlir-opt: optimizer

@@ -1,12 +1,14 @@
 """Selects the builds that one search runs on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reproducers.builds import history
 from reproducers.builds.model import Build
 from reproducers.builds.sources import BuildSource
 from reproducers.model import Range
+
+SPARE_NIGHTLIES = 3  # They stand in for the newest if its link is dead.
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,14 @@ class Catalogue:
         the other, and the latest, since the status is always about it.
         """
         builds = self.source.main_line(self.source.releases, self.wants_assertions)
-        for nightly in self.nightlies[-1:]:
+        for newest in self.nightlies[-1:]:
             release = builds[-1]
+            spares = [
+                each
+                for each in self.nightlies[-1 - SPARE_NIGHTLIES : -1]
+                if each.date and release.date and each.date > release.date
+            ]
+            nightly = replace(newest, fallbacks=tuple(reversed(spares)))
             with_nightly = self._with(builds, nightly)
             is_newer = with_nightly[-1] is nightly and nightly.date != self.source.identify(release).date
             builds = with_nightly if is_newer else builds

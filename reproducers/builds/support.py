@@ -25,7 +25,7 @@ class Support:
         self._vulkan = conda.package(
             "vulkan", ["mesa-lavapipe", "libvulkan-loader", "spirv-tools"], VULKAN_FOLDER
         )
-        self._llvm_tools = conda.package("llvm-tools", ["llvm-tools"], LLVM_FOLDER)
+        self._llvm_tools = conda.package("filecheck", ["llvmdev"], LLVM_FOLDER, without=("llvm-tools",))
         self._held = ExitStack()
         self._folders: dict[Package, Path] = {}
         self._locks = {each: threading.Lock() for each in (self._bubblewrap, self._vulkan, self._llvm_tools)}

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 # Which wheel of a version is chosen depends on these.
 HOST = (platform.machine(), sys.implementation.cache_tag)
-# Never run, and most of a wheel's files. Of the dialects' bindings, the ONNX importer needs `func`.
-_UNUSED = re.compile(r"_runtime_libs_tracy/|iree/compiler/dialects/(?!_ods|_?func)|\.dist-info/|\.pyi")
+# Never run, and most of a wheel's files. Of the dialects' bindings, the ONNX importer needs two.
+_UNUSED = re.compile(r"_runtime_libs_tracy/|iree/compiler/dialects/(?!_ods|_?func|_?util)|\.dist-info/|\.pyi")
 LAYOUT = 2  # Part of a package's id. Raise it when `unpack` keeps other files, so that caches are refilled.
 
 

@@ -61,7 +61,8 @@ class CompileEvaluator:
             except BuildUnavailable as error:
                 detail = f"is unavailable: {error}"
                 seen = Observation(packaging.name, Outcome.SKIP, detail, reason=Reason.BUILD_UNAVAILABLE)
-            if not _is_refusal(seen):
+            # A release's other packagings may take the input, but an older nightly is only for a dead link.
+            if not (_is_refusal(seen) if build.is_release else seen.reason is Reason.BUILD_UNAVAILABLE):
                 return seen
             refusals.append(seen)
         return min(refusals, key=lambda seen: seen.reason is Reason.BUILD_UNAVAILABLE)

@@ -48,8 +48,10 @@ def of_compiler(
     if missing := _MISSING.search(run.stderr):
         return observed(name, Outcome.SKIP, f"{LACKS}{missing[missing.lastindex or 0]}", run, None)
     seen = _judge(name, symptom, run, stage)
-    if seen.outcome is Outcome.SKIP or seen.is_strong or role_of(command) is ToolRole.IMPORTER:
+    if seen.outcome is Outcome.SKIP or seen.is_strong:
         return seen
+    if role_of(command) is ToolRole.IMPORTER:  # It runs on today's `onnx` package, which may be the cause.
+        return seen.skipped(Reason.NOT_RUNNABLE, f"cannot import the model: {seen.detail}")
     syntax = compiler.parse(command, source)
     if has_failed(syntax) and not syntax.limit and _kind(syntax) is not Kind.CRASH:
         return _rejected(name, syntax)

@@ -31,7 +31,7 @@ def lines_of(ir: str, related: Collection[str]) -> list[Line]:
     constants: dict[str, str] = {}
     lines = []
     for written in _without_module(_NOISE.sub("", text).splitlines()):
-        line = _without_unrelated(_OWN_NAME.sub(r"\1@", written), related)
+        line = _without_unrelated(_OWN_NAME.sub(r"\1@", written.strip()), related)
         if constant := _CONSTANT.match(line):
             constants[constant[1]] = "%" + "".join(map(_plain, _TOKEN.findall(constant[2]))) + "!"
             continue

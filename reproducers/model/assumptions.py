@@ -62,7 +62,6 @@ class Assumed(StrEnum):
     NEWER_SYNTAX = "newer-syntax"
     STAND_IN_DEVICE = "stand-in-device"
     OTHER_HARDWARE = "other-hardware"
-    NO_ASSERTIONS = "no-assertions"
     PATCHED_BUILD = "patched-build"
     OLDER_BUILD = "older-build"
     UNTRIED_BUILDS = "untried-builds"
@@ -122,7 +121,6 @@ COSTS = {
     Assumed.NEWER_SYNTAX: Cost(_CLOSABLE, _CLOSABLE, hides=False),
     Assumed.STAND_IN_DEVICE: Cost(_CLOSABLE, _CLOSABLE, reason=Reason.HARDWARE),
     Assumed.OTHER_HARDWARE: Cost(_FAILING, _FIXED, reason=Reason.HARDWARE),
-    Assumed.NO_ASSERTIONS: Cost(_FAILING, _FAILING, reason=Reason.NO_ASSERTIONS),
     Assumed.PATCHED_BUILD: Cost(_FIXED, _FIXED),
     Assumed.OLDER_BUILD: Cost(_FIXED, _FIXED, ask=Ask.VERSION),
     Assumed.UNTRIED_BUILDS: Cost(_CLOSABLE, _CLOSABLE, hides=False),

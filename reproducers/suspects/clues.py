@@ -157,5 +157,5 @@ def _from_thread(title: str, text: str) -> Iterator[Clue]:
         _clue(name.removesuffix("Pass"), 0.5, f"{name} from the thread")
         for name in list(dict.fromkeys(names))[:MAX_NAMES]
     )
-    for file in list(dict.fromkeys(re.findall(r"\b\w{1,80}\.(?:cpp|cc|c)\b", prose)))[:MAX_NAMES]:
+    for file in list(dict.fromkeys(re.findall(r"\b\w{1,80}\.(?:cpp|cc|c)\b", text)))[:MAX_NAMES]:
         yield _clue(file, 1, f"{file} from the thread")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -45,8 +45,15 @@ def suspects(ranked: Sequence[Ranked]) -> tuple[Suspect, ...]:
     )
 
 
-def rank(commits: Sequence[Commit], clues: Clues, emitters: Collection[str], is_fix: bool) -> list[Ranked]:
-    """Likeliest first. `emitters` are the files that hold the error's text."""
+def rank(
+    commits: Sequence[Commit],
+    clues: Clues,
+    emitters: Collection[str],
+    is_fix: bool,
+    likely: Mapping[str, float] = {},
+) -> list[Ranked]:
+    """Likeliest first. `emitters` are the files that hold the error's text, and `likely` the paths that the
+    commits were chosen by, with how well each fits the report."""
     documents = [_fields(commit) for commit in commits]
     found: list[list[tuple[float, str, Clue]]] = [[] for _ in commits]
     for clue in clues.terms:
@@ -61,7 +68,9 @@ def rank(commits: Sequence[Commit], clues: Clues, emitters: Collection[str], is_
                 evidence.append((clue.weight * weight * rarity, field, clue))
     ranked = []
     for commit, matches in zip(commits, found, strict=True):
-        reasons = _direct_evidence(commit, clues, emitters) | _worded(matches)
+        reasons = (
+            _direct_evidence(commit, clues, emitters) | _in_likely_path(commit, likely) | _worded(matches)
+        )
         total = sum(reasons.values())
         score = (total + WORTH_SAYING) * _plausibility(commit, clues, is_fix)
         strongest = sorted(reasons, key=lambda text: -reasons[text])
@@ -124,6 +133,11 @@ def _direct_evidence(commit: Commit, clues: Clues, emitters: Collection[str]) ->
     if commit.llvm_range and not emitters:
         reasons["updates LLVM"] = WORTH_SAYING
     return reasons
+
+
+def _in_likely_path(commit: Commit, likely: Mapping[str, float]) -> dict[str, float]:
+    fit, path = max(((likely.get(change.path, 0), change.path) for change in commit.changes), default=(0, ""))
+    return {f"changes {path.rpartition('/')[2]}, which the report points at": EMITTER * fit} if fit else {}
 
 
 def _plausibility(commit: Commit, clues: Clues, is_fix: bool) -> float:

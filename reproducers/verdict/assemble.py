@@ -59,7 +59,7 @@ def assemble(report: Report, choice: Choice, investigation: Investigation, furth
     ruling = rule(evidence)
     reading, session = investigation.candidate.reading, investigation.candidate.evaluator.session
     latest, last = investigation.tried[-1]
-    latest = latest if last.reason is Reason.BUILD_UNAVAILABLE else session.source.identify(latest)
+    latest = session.source.identify(latest)
     further = further if last.outcome is Outcome.PASS else FollowUp(last.reached)
     signature = _signature(investigation)
     leading = (
@@ -79,7 +79,7 @@ def assemble(report: Report, choice: Choice, investigation: Investigation, furth
         stretches=ruling.stretches,
         timeline=_timeline(evidence.timeline, signature, further),
         builds=tuple(build.name for build, _ in investigation.history),
-        gaps=(*unavailable, *choice.gaps),
+        gaps=(*unavailable, *_dead_links(investigation), *choice.gaps),
         reached=further.reached,
         findings=(*further.findings, *_flakiness(investigation)),
         reported_log=reading.symptom.log[:LOG_KEPT] if reading.symptom else "",
@@ -94,6 +94,13 @@ def assemble(report: Report, choice: Choice, investigation: Investigation, furth
         asks=ruling.asks,
         latest_date=latest.date,
     )
+
+
+def _dead_links(investigation: Investigation) -> list[str]:
+    """The nightlies that the latest build stands in for."""
+    newest, ran = investigation.candidate.plan.builds[-1], investigation.tried[-1][0]
+    names = [build.name for build in (newest, *newest.fallbacks)]
+    return [] if newest.is_release else names[: names.index(ran.name)]
 
 
 def _edges(investigation: Investigation, stretch: Stretch[str]) -> Iterator[Edge]:

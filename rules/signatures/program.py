@@ -15,8 +15,9 @@ SHOWN_OPS = 3
 _NOT_A_PASS = (
     r"mlir-|allow-unregistered|split-input|verify-|no-implicit|debug|o$|iree-(?:hal-target|gpu-test-target)"
 )
-# An op starts a line or a region, or follows its results. An attribute's name is followed by `=`.
-_OP = r"""(?m)(?:^[ \t]*|(?<=[={]) ?)"?([a-z_]\w*\.[A-Za-z][\w.]*+)"?+(?! ?[=<,}])"""
+# An op starts a line or a region, or follows its results. An attribute's name is followed by `=`,
+# and a weight's by its data.
+_OP = r"""(?m)(?:^[ \t]*|(?<=[={]) ?)"?([a-z_]\w*\.[A-Za-z][\w.]*+)"?+(?! ?[=<,}]|: ")"""
 
 
 def describe(kind: Kind, stage: Stage, ir: str, commands: Sequence[Command]) -> Signature:

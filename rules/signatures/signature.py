@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+from dataclasses import replace
 
 from rules.model import Kind, Signature, Stage
 from rules.signatures.failure import Failure, class_of, read_failure, type_traits
 from rules.signatures.frames import running_pass, telling
 from rules.signatures.log import Log, Message, is_wrapper, read_log
-from rules.signatures.tables import Source, component_of, wording
+from rules.signatures.tables import Source, component_of, readable, renamed, wording
 
 MAX_TITLE = 120
 MAX_MESSAGE = 500
@@ -50,7 +51,9 @@ def signature_id(*parts: str) -> str:
 
 
 def shortened(title: str) -> str:
-    return title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1] + "…"
+    """Cut between words, unless one word fills it."""
+    start = title[: MAX_TITLE - 1]
+    return title if len(title) <= MAX_TITLE else f"{start.rpartition(' ')[0] or start}…"
 
 
 def pass_key(name: str) -> str:
@@ -64,7 +67,8 @@ def _from_message(message: Message, log: Log, kind: Kind) -> Signature:
     headline = _headline(failure)
     identity = [kind, entry.name, *headline.lower().split()[:IDENTITY_WORDS]]
     traits = type_traits(failure.named_types or failure.op_types) if "types" in entry.identity else []
-    title = f"{headline} ({', '.join(traits)})" if traits else headline
+    words = _headline(replace(failure, text=readable(renamed(message.text))))
+    title = f"{words} ({', '.join(traits)})" if traits else words
     failing_pass = log.failed_flag or log.failed_pass or running_pass(log.frames)
     if "pass" in entry.identity and log.failed_pass:
         identity.append(pass_key(log.failed_pass))
@@ -117,7 +121,8 @@ def _crash(log: Log, text: str) -> Signature:
         place = [*telling((fatal.function,) if fatal.function else ()), *frames][:1]
         is_own = not entry.shared_by and bool(not fatal.function or telling((fatal.function,)))
         identity = [headline, *type_traits(failure.named_types), *([] if is_own else place)]
-        title = f"{headline} in {place[0]}" if place and not is_own else headline
+        words = _headline(replace(failure, text=readable(renamed(fatal.text))))
+        title = f"{words} in {place[0]}" if place and not is_own else words
         specific = is_own or bool(place)
     elif error:
         before = _from_message(error, log, Kind.CRASH)

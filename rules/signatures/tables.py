@@ -46,6 +46,7 @@ class Replacement(Entry, frozen=True):
     write: str
     before: str
     after: str
+    shows: bool = False
 
 
 class MessageForm(Entry, frozen=True):
@@ -92,6 +93,11 @@ def renamed(text: str) -> str:
 def normalised(message: str) -> str:
     """Without the particulars of one program or machine."""
     return _replace(wording().normalise, message).strip(" .:;")
+
+
+def readable(message: str) -> str:
+    """Without its paths and long types, but with its names and numbers."""
+    return _replace(tuple(entry for entry in wording().normalise if not entry.shows), message).strip(" .:;")
 
 
 def component_of(names: Iterable[str], default: str) -> str:

@@ -55,7 +55,7 @@ renames:
   - {match: 'vector\.splat', write: vector.broadcast, before: vector.splat, after: vector.broadcast}
   - {match: '\.to_memref', write: .to_buffer, before: bufferization.to_memref, after: bufferization.to_buffer}
 
-# Particulars of one program or machine, left out of a message's identity.
+# Particulars of one program or machine, left out of a message's identity. A title keeps those marked `shows`.
 normalise:
   # A target's description lists every feature of the device.
   - {match: '(#hal\.(?:executable|device)\.target)<.*', write: '\1', before: 'for #hal.device.target<"a", {b}>', after: 'for #hal.device.target'}
@@ -64,13 +64,13 @@ normalise:
   # Types keep their kind. Their element type counts only in the classes that ask for it.
   - {match: '\b(tensor|memref|vector|vtensor)<(?:[^<>]|<[^<>]*>)*>', write: '\1', before: 'tensor<4x?xcomplex<f32>>', after: tensor}
   # Values, blocks and symbols are named by the program.
-  - {match: '([%@^])(?:"[^"]*"|[\w$.#-]+)', write: '\1_', before: '%arg0 of @main', after: '%_ of @_'}
+  - {match: '([%@^])(?:"[^"]*"|[\w$.#-]+)', write: '\1_', before: '%arg0 of @main', after: '%_ of @_', shows: true}
   - {match: '\w*_dispatch_\d[\w$]*', write: DISPATCH, before: in main_dispatch_0_matmul_4x4, after: in DISPATCH}
   - {match: "\\b(function|symbol named|export) '[^']*'", write: '\1', before: "function 'main' not found", after: function not found}
   # Sizes, positions and addresses, but not the digits of a name such as f16 or conv_2d.
-  - {match: '(?<![\w.])-?(?:0x[\da-fA-F]+|\d[\dx?.]*)|(?<=put)\d+', write: N, before: 'input0 #1 of 4x8 f16', after: 'inputN #N of N f16'}
+  - {match: '(?<![\w.])-?(?:0x[\da-fA-F]+|\d[\dx?.]*)|(?<=put)\d+', write: N, before: 'input0 #1 of 4x8 f16', after: 'inputN #N of N f16', shows: true}
   # The rank of a shape.
-  - {match: '[N?](?:, ?[N?])+', write: N, before: '[1, ?, 3]', after: '[N]'}
+  - {match: '[N?](?:, ?[N?])+', write: N, before: '[1, ?, 3]', after: '[N]', shows: true}
   - {match: '\s+', write: ' ', before: 'a   b', after: a b}
 
 # Errors that only say that an earlier one stopped the pipeline.

@@ -24,29 +24,50 @@
     transform.structured.tile_reduction_using_foreach_thread: transform.structured.tile_reduction_using_forall
     transform.gpu.map_foreach_to_blocks: transform.gpu.map_forall_to_blocks
     transform.gpu.map_nested_foreach_to_threads: transform.gpu.map_nested_forall_to_threads
-  given: "%op: !transform.any_op"
   example:
-    - "%0:2 = transform.structured.tile_to_foreach_thread_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
-    - "%0:2 = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %0:2 = transform.structured.tile_to_foreach_thread_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %0:2 = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
 
 - id: transform-tiling-names
   since: {mlir: 18, iree: 20230927}
   when: [transform.structured.tile]
   forward: scripts.with_loops_last
   summary: tile, tile_to_forall_op and tile_reduction_using_scf → tile_using_for and the like, with their loops last
-  given: "%op: !transform.any_op"
   example:
-    - "%loop, %tiled = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
-    - "%tiled, %loop = transform.structured.tile_using_forall %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %loop, %tiled = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %tiled, %loop = transform.structured.tile_using_forall %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
 
 - id: transform-tile-sizes
   since: {mlir: 19, iree: 20240510}
   syntax:
     "transform.structured.tile_using_for ${op:value} [": "transform.structured.tile_using_for $op tile_sizes ["
-  given: "%op: !transform.any_op"
   example:
-    - "%0:2 = transform.structured.tile_using_for %op [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
-    - "%0:2 = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)"
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %0:2 = transform.structured.tile_using_for %op [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
+    - |-
+      transform.sequence failures(propagate) {
+      ^bb0(%op: !transform.any_op):
+        %0:2 = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
 
 - id: transform-entry-point
   since: {mlir: 19}

@@ -20,7 +20,9 @@ _LOOP_FIRST = {
 }
 _TILING = re.compile(rf"{_RESULTS}transform\.structured\.(?P<name>tile\w*)(?![\w.])", re.MULTILINE)
 _NEW_TILING = re.compile(r"transform\.structured\.tile_(?:using_|reduction_using_for\b)|@__transform_main")
-_TOP_SEQUENCE = re.compile(r"transform\.sequence (?P<mode>failures\(\w+\)) *(?=\{\s*\^\w+\([^:]+: (?P<type>[^)\n]+)\))")
+_TOP_SEQUENCE = re.compile(
+    r"transform\.sequence (?P<mode>failures\(\w+\)) *(?=\{\s*\^\w+\([^:]+: (?P<type>[^)\n]+)\))"
+)
 
 
 def with_handle_types(code: str) -> str:

@@ -1,6 +1,8 @@
 """IREE: releases from a package index, nightlies from a find-links page."""
 
+import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +10,7 @@ from reproducers.builds import wheels
 from reproducers.builds.model import Build, date_in
 from reproducers.builds.sources.base import BuildSource
 from reproducers.builds.wheels import Wheel
+from reproducers.model import BuildUnavailable
 from rules.model import version_key
 from rules.toolchains import IREE
 
@@ -36,12 +39,18 @@ class IreeBuilds(BuildSource):
         """A release is a promoted nightly, whose date is in its version file."""
         if build.commit:
             return build
-        with self.runner.packages.use(build.compiler) as folder:
-            file = folder / "iree/compiler/version.py"
-            text = file.read_text() if file.exists() else ""
+        forever = replace(self.hosts.listings, max_age_seconds=math.inf)
+        text = ""
+        with suppress(BuildUnavailable):
+            text = forever.get(("version file", build.compiler.id), str, partial(self._version_file, build))
         commit = re.search(r'"IREE": "(\w+)"', text)
         date = date_in(text) if build.is_release else None
         return replace(build, commit=commit[1] if commit else "", date=date or build.date)
+
+    def _version_file(self, build: Build) -> str:
+        with self.runner.packages.use(build.compiler) as folder:
+            file = folder / "iree/compiler/version.py"
+            return file.read_text() if file.exists() else ""
 
 
 def _builds(listed: list[Wheel], is_release: bool) -> list[Build]:

@@ -18,7 +18,7 @@ from reproducers.builds.model import Build, Package, date_in
 from reproducers.builds.mounts import BUILD_FOLDER
 from reproducers.builds.sources import assertion_builds, trunk
 from reproducers.builds.sources.base import BuildSource
-from reproducers.model import InfrastructureError
+from reproducers.model import BuildUnavailable, InfrastructureError
 from rules.model import version_key
 from rules.toolchains import MLIR, ToolRole
 
@@ -65,9 +65,10 @@ class MlirBuilds(BuildSource):
         trunk.keep_one_a_week(self.nightlies(), self.runner.packages)
 
     def identify(self, build: Build) -> Build:
-        if build.is_release or build.is_local:
-            return build
-        return replace(build, version=flavour.llvm_version(self.runner, build) or build.version)
+        if not (build.is_release or build.is_local):
+            with suppress(BuildUnavailable):
+                return replace(build, version=flavour.llvm_version(self.runner, build) or build.version)
+        return build
 
     def _from_conda(self) -> Iterator[Build]:
         channel = self.hosts.conda

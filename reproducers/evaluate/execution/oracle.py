@@ -46,8 +46,8 @@ class Oracle:
     backend: str  # The one under test.
     baseline: Baseline
     run_on: Callable[[str, Build], Results]  # Empty where that backend of that build cannot run it.
-    _lock: threading.Lock = field(default_factory=threading.Lock)
-    _agreed: list[Reference | None] = field(default_factory=list)
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+    _agreed: list[Reference | None] = field(default_factory=list, init=False)
 
     def compare(self, actual: Results, device: str, is_check_met: bool | None = None) -> Comparison:
         """`is_check_met` tells how the reporter's own check ended, if they have one."""

@@ -151,7 +151,9 @@ def _from_bytes(content: bytes, kind: ValueType) -> Tensor | None:
     dtype = np.dtype(f"<{ {'ui': 'u', 'f': 'f'}.get(whole[1], 'i') }{max(int(whole[2]) // 8, 1)}")
     if len(content) != dtype.itemsize * (kind.count or 0):
         return None
-    return Tensor(np.frombuffer(content, dtype).astype(float if whole[1] == "f" else object), kind.shape, kind.element)
+    return Tensor(
+        np.frombuffer(content, dtype).astype(float if whole[1] == "f" else object), kind.shape, kind.element
+    )
 
 
 def _squeezed(tensor: Tensor) -> tuple[int, ...]:

@@ -97,7 +97,7 @@ def _expectation(
         stated if any(stated) else _texts(right) * is_telling,
         _texts(wrong),
         is_checked=any(stated) or any(claim and claim.is_checked for claim in right),
-        is_wrong_implied=not any(claim and claim.label is Label.WRONG for claim in wrong),
+        is_wrong_implied=any(wrong) and not any(claim and claim.label is Label.WRONG for claim in wrong),
     )
 
 

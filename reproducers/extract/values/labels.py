@@ -37,7 +37,8 @@ _GIVEN = re.compile(
     re.IGNORECASE,
 )
 _BOTH = re.compile(
-    rf"{BACKEND_WORDS.pattern}`? (?:and|or|as well as) (?:(?:on|the|for|with) )*`?{BACKEND_WORDS.pattern}", re.IGNORECASE
+    rf"{BACKEND_WORDS.pattern}`? (?:and|or|as well as) (?:(?:on|the|for|with) )*`?{BACKEND_WORDS.pattern}",
+    re.IGNORECASE,
 )
 PLAINLY_RIGHT = re.compile(r"\b(?:expected|should|correct|ought)\b", re.IGNORECASE)
 _TURN = re.compile(r"\b(?:but|got|get|actual\w*|instead|not|wrong|however)\b|n't", re.IGNORECASE)

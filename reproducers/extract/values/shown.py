@@ -49,8 +49,12 @@ class Shown:
         else:
             reading = replace(reading, expectation=self._text())
         right = next((backend for backend, votes in backend_votes(self._document).items() if votes < 0), "")
-        is_plain = any(PLAINLY_RIGHT.search(self._document.pieces[index].text) for index in self._indices)
-        return replace(reading, expectation=replace(reading.expectation, right_backend=right, is_plain=is_plain))
+        is_plain = bool(any(reading.expectation.values) or reading.expectation.output) and any(
+            PLAINLY_RIGHT.search(self._document.pieces[index].text) for index in self._indices
+        )
+        return replace(
+            reading, expectation=replace(reading.expectation, right_backend=right, is_plain=is_plain)
+        )
 
     def _all_claims(self) -> list[Claim]:
         return [claim for index in self._indices for claim in self._claims(index)]
