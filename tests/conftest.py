@@ -57,7 +57,7 @@ def mlir(services):
 @pytest.fixture(scope="session")
 def build(request):
     """build("iree", "3.14.0") is that release; run a tool of it with `iree.runner.run(build, Job(...))`."""
-    return lambda toolchain, name: history.named(request.getfixturevalue(toolchain).releases, name)
+    return lambda toolchain, name: history.named(request.getfixturevalue(toolchain).source.releases, name)
 
 
 @pytest.fixture

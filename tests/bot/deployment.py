@@ -41,7 +41,7 @@ def settings_for(github, **automation):
     """Nothing in them leads to the real GitHub, and no pause is longer than it must be."""
     return {
         "github": {"api_url": github.url, "seconds_between_writes": 0, "seconds_between_scan_posts": 0},
-        "builds": {"nightly_page": f"{github.url}/nightlies"},
+        "builds": {"nightly_page": f"{github.url}/nightlies", "trunk_page": "", "assertion_manifest": ""},
         "automation": {"repos": [REPO], "post": True, "retry_seconds": 0.2, **automation},
     }
 

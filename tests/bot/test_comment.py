@@ -61,6 +61,7 @@ def verdict_holding(words):
         Signature("id", words, "class", Kind.DIAGNOSTIC, Stage.COMPILE, "component", "Why."),
         explanation=words,
         latest="3.0.0",
+        builds=("2.9.0", "3.0.0"),
         timeline=(
             Observation("2.9.0", Outcome.FAIL, words),
             Observation("3.0.0", Outcome.OTHER, words, log=words),

@@ -26,6 +26,7 @@ class Host(ThreadingHTTPServer):
     def __init__(self, root):
         super().__init__(("127.0.0.1", 0), Handler)
         self.root, self.requests, self.serves = root, [], {"git", "api"}
+        self.clock = 1_700_000_000
         self.work = root / f"{REPO}.git"
         self.work.mkdir(parents=True)
         self.git("init", "-q")
@@ -39,9 +40,13 @@ class Host(ThreadingHTTPServer):
         if path.startswith("third_party"):
             self.git("update-index", "--add", "--cacheinfo", f"160000,{text},{path}")
         else:
+            (self.work / path).parent.mkdir(parents=True, exist_ok=True)
             (self.work / path).write_text(text)
             self.git("add", path)
+        self.clock += 60
+        os.environ["GIT_COMMITTER_DATE"] = f"{self.clock} +0000"
         self.git("commit", "-qm", message)
+        del os.environ["GIT_COMMITTER_DATE"]
         return self.git("rev-parse", "HEAD")
 
     def described(self, sha):
@@ -78,11 +83,23 @@ class Handler(BaseHTTPRequestHandler):
 
     def api(self, url):
         host, (action, target) = self.server, url.path.split("/")[-2:]
-        if action == "compare":
+        query = {name: value for name, [value] in parse_qs(url.query).items()}
+        if action == "trees":
+            reply = {
+                "tree": [
+                    {"path": path} for path in host.git("ls-tree", "-r", "--name-only", target).splitlines()
+                ]
+            }
+        elif target == "commits":
+            reply = [
+                host.described(sha) for sha in host.git("rev-list", query["sha"], "--", query["path"]).split()
+            ]
+        elif action == "compare":
             shas = host.git("rev-list", "--reverse", target.replace("...", "..")).split()
-            start = (int(parse_qs(url.query)["page"][0]) - 1) * 4  # Small pages, so that there are several.
+            start = (int(query["page"]) - 1) * 4  # Small pages, so that there are several.
             reply = {
                 "total_commits": len(shas),
+                "merge_base_commit": host.described(host.git("merge-base", *target.split("..."))),
                 "commits": [host.described(sha) for sha in shas[start : start + 4]],
             }
         else:
@@ -102,7 +119,11 @@ def served(tmp_path_factory):
     with Host(tmp_path_factory.mktemp("host")) as host:
         host.commit("Start", "third_party/llvm-project", OLD_LLVM)
         host.commit("Check", "Check.cpp", 'emitOpError("should not remain after vectorization");\n')
+        host.commit("Add it", "mlir/lib/Transforms/Vectorization.cpp", "int a;\n")
         host.git("tag", "v1")
+        host.nearby = host.commit(
+            "Handle one more shape", "mlir/lib/Transforms/Vectorization.cpp", "int b;\n"
+        )
         for number in range(6):
             host.commit("Tidy up", f"Other{number}.cpp", "int a;\n")
         host.bump = host.commit("Integrate LLVM for vecmat", "third_party/llvm-project", NEW_LLVM)
@@ -157,11 +178,16 @@ def test_the_api_stands_in_for_a_clone(host, ask):
     assert found[host.bump].llvm_range == (OLD_LLVM, NEW_LLVM)
 
 
-def test_llvm_is_never_cloned_and_a_long_range_is_left_alone(host, ask, monkeypatch):
+def test_llvm_is_never_cloned_and_a_long_range_is_searched_by_its_files(host, ask, monkeypatch):
     monkeypatch.setattr("bot.commits.api.MAX_COMMITS", 5)
     monkeypatch.setattr("bot.commits.api.PAGE_SIZE", 4)
-    assert ask(repo="llvm/llvm-project") == ()
-    assert host.requests == ["api"]
+    [suspect] = ask(repo="llvm/llvm-project")
+    assert (suspect.commit, suspect.evidence[0]) == (
+        host.nearby,
+        "changes Vectorization.cpp, which the report points at",
+    )
+    assert set(host.requests) == {"api"}
+    assert len(host.requests) <= 10
 
 
 def test_without_history_there_are_no_suspects_until_it_is_back(host, ask):

@@ -61,7 +61,7 @@ def certificate(tmp_path, monkeypatch):
         builder.add_extension(address, False).sign(key, hashes.SHA256()).public_bytes(pem)
         + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     )
-    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(path))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("GITHUB_TOKEN", "secret")
     return path

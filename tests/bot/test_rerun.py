@@ -1,6 +1,5 @@
 """The `triage` command, as users run it."""
 
-import json
 import os
 import signal
 import subprocess
@@ -15,6 +14,7 @@ from bot.cli.main import COMMANDS
 from bot.config import Settings
 from tests.conftest import CASES, ROOT
 from tests.fakes.github import FakeGitHub
+from tests.fakes.github_routes import Answer
 
 F16 = ROOT / "examples/f16-convolution.md"
 EXP2 = CASES / "iree/exp2-undefined-symbol/issue.json"
@@ -39,19 +39,15 @@ def test_the_same_report_again_needs_no_build(triage, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("packages/iree-*"))
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        "iree/zero-length-compile-hang",
-        "vulkan/square-keeps-sign",
-        "iree/softmax-f16-fmaxf-came-back",
-        "vulkan/f64-result-unreadable",
-    ],
-)
-def test_cases_get_their_measured_history(triage, case):
-    truth = json.loads((CASES / case / "expect.json").read_text())
-    said = triage("rerun", CASES / case / "issue.json", "--json", "--latest", "3.14.0").json
-    assert all(said[key] == truth[key] for key in ("status", "kind", "introduced", "fixed"))
+def test_a_hang_gets_its_range(triage):
+    said = triage(
+        "rerun", CASES / "iree/zero-length-compile-hang/issue.json", "--json", "--latest", "20230524.529"
+    ).json
+    assert (said["status"], said["kind"], said["fixed"]) == (
+        "fixed",
+        "hang",
+        ["20230419.494", "20230524.529"],
+    )
 
 
 def test_posting_on_a_pull_request_twice_leaves_one_comment(triage, monkeypatch, tmp_path):
@@ -73,8 +69,6 @@ def test_posting_on_a_pull_request_twice_leaves_one_comment(triage, monkeypatch,
 
 
 def no_history(call):
-    from tests.fakes.github_routes import Answer
-
     if ".git/" in call.path or "/compare/" in call.path:
         raise Answer(404, "Not Found")
 

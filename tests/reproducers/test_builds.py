@@ -3,6 +3,7 @@ import os
 import platform
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
@@ -10,10 +11,10 @@ from reproducers.builds import history, wheels
 from reproducers.builds.cache import PackageCache
 from reproducers.builds.conda import Channel
 from reproducers.builds.listings import Listings
-from reproducers.builds.model import BuildUnavailable, Package
-from reproducers.builds.sources.base import Sources
-from reproducers.builds.sources.iree import Iree
-from reproducers.model import InfrastructureError, InputError, Report
+from reproducers.builds.model import Package
+from reproducers.builds.sources.base import Hosts
+from reproducers.builds.sources.iree import IreeBuilds
+from reproducers.model import BuildUnavailable, InfrastructureError, InputError, Sighting
 from tests.fakes.downloads import download_host, zipped
 
 LIBRARY = bytes(range(256)) * 20_000  # Large enough for the fast inflater.
@@ -57,8 +58,8 @@ def test_both_package_names_make_one_history(host, tmp_path):
             wheel_name(project, "5.0.0", machine="s390x")
         ]
         host.list_wheels(f"/simple/{project.replace('_', '-')}/", dict.fromkeys(names, WHEEL))
-    iree = Iree(Sources(Listings(tmp_path), Channel("", tmp_path), f"{host.url}/simple/"))
-    builds = iree.releases(None)
+    iree = partial(IreeBuilds, Hosts(Listings(tmp_path), Channel("", tmp_path), f"{host.url}/simple/"), None)
+    builds = iree().releases
     assert [build.name for build in builds] == [
         "20230209.425",
         "20241104.1068",
@@ -70,7 +71,7 @@ def test_both_package_names_make_one_history(host, tmp_path):
     assert builds[4].runtime == builds[3].runtime
 
     asked = len(host.requests)
-    assert iree.releases(None) == builds
+    assert iree().releases == builds
     assert len(host.requests) == asked
 
 
@@ -180,12 +181,12 @@ def test_a_conda_package_that_cannot_be_solved_is_a_gap(services, cache, tmp_pat
 )
 def test_the_search_starts_at_the_reporters_build(request, toolchain, version, date, start):
     session = request.getfixturevalue(toolchain)
-    builds = session.toolchain.main_line(list(session.releases))
-    assert builds[
-        history.at_report(builds, Report(toolchain, None, version=version, date=date))
-    ].name.startswith(start)
+    builds = session.source.main_line(session.source.releases)
+    assert builds[history.reporters_builds(builds, Sighting(version=version, date=date))[0]].name.startswith(
+        start
+    )
 
 
 def test_an_unknown_build_is_named(iree):
     with pytest.raises(InputError, match=r"no build 3\.99"):
-        history.named(iree.releases, "3.99")
+        history.named(iree.source.releases, "3.99")

@@ -1,27 +1,31 @@
 """What may and may not be claimed, on real builds."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import pytest
-from reproducers.search.status import Facts, rule
 
-from reproducers import verdicts
-from reproducers.builds.model import BuildUnavailable, Package
+from reproducers.builds.model import Package
+from reproducers.evaluate import options
+from reproducers.evaluate.compiling import Baseline
+from reproducers.evaluate.evaluator import evaluator_for
 from reproducers.model import (
+    Assumed,
+    Assumption,
+    BuildUnavailable,
     Command,
     Expectation,
     Kind,
-    Observation,
     Outcome,
     Reading,
     Reason,
     Report,
+    Sighting,
     Stage,
     Status,
     Symptom,
 )
-from reproducers.search.investigation import Plan, investigate
+from reproducers.search.plan import Plan
+from reproducers.verdict import judge
 from rules.translate import Translator
 
 OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
@@ -54,20 +58,12 @@ ROW_SUM = """func.func @sum(%x: tensor<2x512xf32>, %acc: tensor<2xf32>) -> tenso
 
 @pytest.fixture
 def verdict(iree, build):
-    def run(
-        ir, commands, symptom, on=(OLD, MIDDLE, NEW), session=iree, version="", date=None, others=(), **more
-    ):
-        reproducer = Reading(ir, tuple(commands), symptom, "the test", **more)
-        candidates = (*(replace(reproducer, ir=other) for other in others), reproducer)
+    def run(ir, commands, symptom, on=(OLD, MIDDLE, NEW), session=iree, version="", others=(), **more):
+        sighting = Sighting("the opening post", None, version or on[0])
+        reading = Reading(ir, tuple(commands), symptom, "the test", sighting=sighting, **more)
+        readings = (*(replace(reading, ir=other) for other in others), reading)
         builds = tuple(build(session.toolchain.name, each) if isinstance(each, str) else each for each in on)
-        report = Report(
-            session.toolchain.name,
-            symptom,
-            candidates,
-            version=version,
-            date=date or datetime(2023, 5, 1, tzinfo=UTC),
-        )
-        return verdicts.of(report, investigate(session, report, Plan(builds)))
+        return judge(session, Report(session.toolchain.name, symptom, readings), Plan(builds))[0]
 
     return run
 
@@ -86,7 +82,7 @@ def test_running_decides_between_candidates(verdict):
 
 
 def test_derived_ir_never_supports_fixed(verdict):
-    result = verdict(CONV, [VULKAN], BITCAST, derived=True)
+    result = verdict(CONV, [VULKAN], BITCAST, assumptions=(Assumption(Assumed.DERIVED_IR, "It is derived."),))
     assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.DERIVED_IR, None)
 
 
@@ -162,7 +158,7 @@ def test_a_lossy_rewrite_that_hides_the_bug_bounds_no_range(
         on=[MIDDLE, NEW],
         session=session,
     )
-    assert {seen.outcome for seen in result.timeline} == {Outcome.FAIL, Outcome.PASS}
+    assert {seen.outcome for seen in result.timeline} == {Outcome.FAIL, Outcome.SKIP}
     assert (result.status, result.introduced, result.fixed) == (status, None, None)
 
 
@@ -194,7 +190,7 @@ def test_what_the_reporter_expects_does_not_apply_to_generated_inputs(verdict):
 def test_lavapipe_never_shows_that_a_hardware_report_is_fixed(verdict):
     result = verdict(SQUARE, [VULKAN, ON_VULKAN], replace(WRONG, hardware="Adreno 740"))
     assert (result.status, result.reason, result.fixed) == (Status.INCONCLUSIVE, Reason.HARDWARE, None)
-    assert "Not reproduced on lavapipe" in result.explanation
+    assert "It ran on lavapipe, but the report is about Adreno 740" in result.explanation
 
 
 def test_shaders_for_another_subgroup_size_are_not_trusted(verdict):
@@ -240,11 +236,13 @@ def test_a_mistyped_pass_is_corrected_but_a_missing_one_is_not(verdict, mlir):
             session=mlir,
         )
 
-    assert on_mlir("-canonicalise").status is Status.NOT_REPRODUCED
-    assert on_mlir("-convert-xyz-to-spirv").status is Status.INCONCLUSIVE
+    corrected = on_mlir("-canonicalise")
+    assert {seen.outcome for seen in corrected.timeline} == {Outcome.PASS}
+    assert corrected.notes == ("--canonicalise was read as --canonicalize.",)
+    assert on_mlir("-convert-xyz-to-spirv").reason is Reason.UNKNOWN_SYNTAX
 
 
-@pytest.mark.parametrize(("expected", "status"), [("7", Status.NOT_REPRODUCED), ("8", Status.REPRODUCES)])
+@pytest.mark.parametrize(("expected", "status"), [("7", Status.NOT_REPRODUCED), ("8", Status.INCONCLUSIVE)])
 def test_a_pipe_into_the_jit_runner(verdict, mlir, expected, status):
     ir = "func.func @main() {\n  %c = arith.constant 7 : i32\n  vector.print %c : i32\n  return\n}"
     commands = [
@@ -279,12 +277,6 @@ def test_an_unquoted_error_is_looked_for_in_the_run_when_it_compiles(verdict):
     assert (result.status, result.kind) == (Status.REPRODUCES, Kind.RUNTIME_ERROR)
 
 
-def test_another_failure_of_a_translated_dump_is_not_a_change():
-    facts = Facts(Observation(NEW, Outcome.OTHER), has_failed=True)
-    assert rule(facts).status is Status.CHANGED
-    assert rule(replace(facts, is_translated_dump=True)).status is Status.INCONCLUSIVE
-
-
 def test_a_device_that_does_not_open_is_a_skip(verdict, iree):
     device = iree.vulkan_device()
     absent = replace(device, properties=replace(device.properties, uuid="f" * 32))
@@ -292,3 +284,42 @@ def test_a_device_that_does_not_open_is_a_skip(verdict, iree):
     assert {(seen.outcome, seen.detail) for seen in result.timeline} == {
         (Outcome.SKIP, "the device could not be set up")
     }
+
+
+def test_another_failure_of_a_translated_dump_is_not_a_change(iree, build):
+    reading = Reading(
+        "// hal.executable\n" + SQUARE.replace("math.powf %x, %two", "math.log10 %x"),
+        (Command("iree-compile", ("--iree-hal-target-backends=dylib-llvm-aot",)),),
+        BITCAST,
+        "",
+    )
+    seen = evaluator_for(iree, reading, Baseline()).evaluate(build("iree", NEW))
+    assert (seen.outcome, seen.reason) == (Outcome.SKIP, Reason.OTHER_FAILURE)
+
+
+@pytest.mark.parametrize(
+    ("name", "known", "new"),
+    [
+        (
+            "iree-flow-fuse-multi-use",
+            ["iree-dispatch-creation-fuse-multi-use", "cse"],
+            "iree-dispatch-creation-fuse-multi-use",
+        ),
+        ("convert-to-spirv", ["test-convert-to-spirv", "convert-gpu-to-spirv"], "test-convert-to-spirv"),
+        ("iree-flow-tile", ["iree-spirv-tile"], ""),
+        ("iree-codegen-tile-and-fuse", ["iree-spirv-tile-and-fuse", "iree-llvmcpu-tile-and-fuse"], ""),
+    ],
+)
+def test_a_moved_option_is_found_in_the_help(name, known, new):
+    assert options.new_name(name, known) == new
+
+
+def test_swapped_labels_are_read_the_other_way_only_without_a_plain_word(verdict):
+    swapped = Expectation(values=("-1 -4 16",), wrong_values=("1 4 16",))
+    commands = [VULKAN, ON_VULKAN.plus("--input=3xf32=-1,-2,4")]
+    result = verdict(SQUARE, commands, WRONG, expectation=swapped)
+    assert (result.status, result.fixed, result.closable) == (Status.FIXED, (OLD, MIDDLE), False)
+    assert (
+        verdict(SQUARE, commands, WRONG, expectation=replace(swapped, is_plain=True)).status
+        is Status.INCONCLUSIVE
+    )

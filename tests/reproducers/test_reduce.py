@@ -1,5 +1,6 @@
 import re
 
+import msgspec
 import pytest
 
 from benchmarks.reduce import write_report
@@ -31,8 +32,6 @@ PROGRAM = b""""builtin.module"() ({
 
 @pytest.fixture(scope="module")
 def program(iree):
-    import msgspec
-
     return msgspec.json.decode(iree.with_bindings("structure", PROGRAM).stdout, type=tree.Op)
 
 

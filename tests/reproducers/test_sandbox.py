@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,12 +9,14 @@ import pytest
 
 from reproducers.builds.runner import Cancelled
 from reproducers.evaluate import failures
-from reproducers.evaluate.compiler import Tools
+from reproducers.evaluate.compiler import Compiler
 from reproducers.model import Command, InfrastructureError, InputError, Kind, Outcome, Stage, Symptom
+from reproducers.sandbox import system
 from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import Access, Job, Limits
 from reproducers.sandbox.logs import shorten
 
+UTILITIES = ("bash", "tr", "cat", "env", "ls", "setsid", "sleep", "head", "tail", "seq", "find")
 SMALL = Limits(seconds=20, memory_mb=100, disk_mb=8, processes=16, printed_mb=1)
 IR = b"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> { %y = math.exp %x : tensor<4xf32> return %y : tensor<4xf32> }"
 
@@ -22,7 +25,7 @@ IR = b"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> { %y = math.exp %x : ten
 def shell(services):
     sandbox = Sandbox(services.support.bubblewrap(), SMALL)
     return lambda script, access=None, **job: sandbox.run(
-        Job(("bash", "-c", script), **job), access or Access()
+        Job(("bash", "-c", script), **job), (access or Access()) | system.programs(*UTILITIES)
     )
 
 
@@ -37,6 +40,50 @@ def test_a_planted_secret_cannot_be_read(shell, tmp_path, monkeypatch):
     run = shell(f"cat {tmp_path}/secret /proc/*/environ; env; ls {Path.home()} {Path.cwd()}")
     assert "hunter2" not in run.stdout
     assert run.stderr.count("No such file") == 3
+
+
+def test_only_programs_and_libraries_of_the_host_show(shell):
+    files = shell("find / -type f -not -path '/proc/*'").stdout.split()
+    assert [file for file in files if not file.startswith(("/bin/", "/dev/")) and ".so" not in file] == []
+
+
+def test_the_bots_own_files_stay_hidden_inside_a_folder_that_shows(shell, tmp_path):
+    (tmp_path / "work").mkdir()
+    for name in ("library", "key.pem", "work/notes"):
+        (tmp_path / name).write_text(f"{name} ")
+    access = Access(
+        {"/opt/shown": tmp_path}, hidden=(tmp_path / "key.pem", tmp_path / "work", tmp_path / "work/notes")
+    )
+    assert shell("cd /opt/shown; cat library key.pem work/notes", access).stdout == "library "
+
+
+@pytest.mark.parametrize("name", ["TERM", "KILL"])
+def test_a_signal_from_outside_is_no_crash(services, name):
+    with pytest.raises(InfrastructureError, match=f"SIG{name}"):
+        services.runner.run(None, Job(("sh", "-c", f"kill -{name} $$")))
+
+
+def test_a_tool_that_is_stopped_once_is_run_again(services):
+    job = Job(
+        (
+            "sh",
+            "-c",
+            "i=0; while [ $i -lt 400000 ]; do i=$((i+1)); done; echo finished",
+            f"victim-{os.getpid()}",
+        )
+    )
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(services.runner.run, None, job)
+        while not (
+            found := [
+                path
+                for path in Path("/proc").glob("[0-9]*/cmdline")
+                if _read(path).startswith("sh\0-c\0i=0") and job.argv[-1] in _read(path)
+            ]
+        ):
+            assert not run.done()
+        os.kill(int(found[0].parent.name), signal.SIGBUS)
+    assert (run.result().code, run.result().stdout) == (0, "finished\n")
 
 
 def test_nothing_outside_its_folder_can_be_written(shell, tmp_path):
@@ -79,9 +126,9 @@ def _read(path):
 
 def test_a_compiler_flag_that_runs_a_shell_stays_inside(iree, build, tmp_path):
     (tmp_path / "secret").write_text("hunter2")
-    hook = f"--iree-hal-preprocess-executables-with=sh -c 'echo hooked >&2; cat {tmp_path}/secret >&2; touch {tmp_path}/x; exit 1'"
+    hook = f"--iree-hal-preprocess-executables-with=sh -c 'echo hooked >&2; read s < {tmp_path}/secret; echo $s >&2; echo > {tmp_path}/x; exit 1'"
     command = Command("iree-compile", ("--iree-hal-target-backends=vmvx", hook))
-    run = Tools(iree.runner, iree.toolchain, build("iree", "3.14.0")).run(command, IR)
+    run = Compiler(iree, build("iree", "3.14.0")).run(command, IR)
     assert "hooked" in run.stderr
     assert "hunter2" not in run.stderr
     assert not (tmp_path / "x").exists()
@@ -122,7 +169,7 @@ def test_a_sandbox_that_cannot_be_set_up_is_a_fault_with_a_remedy(shell, tmp_pat
 
 def test_runs_end_with_their_triage(services):
     with ThreadPoolExecutor() as pool, services.runner.session() as runner:
-        sleeper = pool.submit(runner.run, None, Job(("sleep", "100")))
+        sleeper = pool.submit(runner.run, None, Job(("sh", "-c", "while :; do :; done")))
     with pytest.raises(Cancelled):
         sleeper.result()
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from reproducers.model import InfrastructureError, Observation, Outcome
 from reproducers.search.edges import bisect, search
-from reproducers.search.timeline import Evidence
+from reproducers.search.timeline import Timeline
 
 OUTCOMES = {".": Outcome.PASS, "F": Outcome.FAIL, "o": Outcome.OTHER, "s": Outcome.SKIP}
 
@@ -23,7 +23,7 @@ def simulate(history, rate=1.0, seed=0):
         hides = history[index] == "F" and random.Random(f"{seed} {index} {attempt}").random() >= rate
         return Observation(str(index), Outcome.PASS if hides else OUTCOMES[history[index]])
 
-    return Evidence(len(history), probe)
+    return Timeline(len(history), probe)
 
 
 def true_edges(history, failing):
@@ -32,15 +32,15 @@ def true_edges(history, failing):
     return introduced, (history.rindex("F", 0, after), after) if after >= 0 else None
 
 
-def assert_supported(evidence):
-    for span in evidence.spans():
+def assert_supported(timeline):
+    for stretch in timeline.stretches():
         for pair, ends in (
-            (span.introduced, [Outcome.PASS, Outcome.FAIL]),
-            (span.fixed, [Outcome.FAIL, Outcome.PASS]),
+            (stretch.introduced, [Outcome.PASS, Outcome.FAIL]),
+            (stretch.fixed, [Outcome.FAIL, Outcome.PASS]),
         ):
             if pair:
-                assert [evidence.seen(index).outcome for index in pair] == ends
-                between = {evidence.seen(index).outcome for index in range(pair[0] + 1, pair[1])}
+                assert [timeline.seen(index).outcome for index in pair] == ends
+                between = {timeline.seen(index).outcome for index in range(pair[0] + 1, pair[1])}
                 assert between <= {Outcome.SKIP, Outcome.OTHER}
 
 
@@ -65,17 +65,17 @@ def assert_supported(evidence):
     ],
 )
 def test_histories(name, history, start, introduced, fixed):
-    evidence = simulate(history)
-    span = search(evidence, start, 4, may_flake=False).reported
-    assert (span.introduced, span.fixed) == (introduced, fixed)
-    assert len(history) - 1 in evidence.tried()
-    assert_supported(evidence)
+    timeline = simulate(history)
+    stretch = search(timeline, start, 4, may_flake=False).reported
+    assert (stretch.introduced, stretch.fixed) == (introduced, fixed)
+    assert len(history) - 1 in timeline.tried()
+    assert_supported(timeline)
 
 
 def test_the_live_stretch_is_found_beside_the_reported_one():
-    evidence = simulate(".FFFF.........FFFFFFFFFF")
-    search(evidence, 4, 4, may_flake=False)
-    assert [span.introduced for span in evidence.spans()] == [(0, 1), (13, 14)]
+    timeline = simulate(".FFFF.........FFFFFFFFFF")
+    search(timeline, 4, 4, may_flake=False)
+    assert [stretch.introduced for stretch in timeline.stretches()] == [(0, 1), (13, 14)]
 
 
 def test_unrelated_failures_are_not_the_bug():
@@ -88,15 +88,15 @@ def test_a_fault_is_raised_and_never_an_outcome():
 
 
 def test_a_long_stretch_is_crossed_in_strides():
-    evidence = simulate("F" * 200)
-    search(evidence, 100, 4, may_flake=False)
-    assert len(evidence.tried()) < 60
+    timeline = simulate("F" * 200)
+    search(timeline, 100, 4, may_flake=False)
+    assert len(timeline.tried()) < 60
 
 
 def test_bisecting_gives_up_on_a_run_of_missing_builds():
-    evidence = simulate("F" + "s" * 200 + ".")
-    assert bisect(evidence, 0, 201) == (0, 201)
-    assert len(evidence.tried()) < 20
+    timeline = simulate("F" + "s" * 200 + ".")
+    assert bisect(timeline, 0, 201) == (0, 201)
+    assert len(timeline.tried()) < 20
 
 
 @st.composite
@@ -120,12 +120,12 @@ def test_steady_runs_give_the_true_range(case, may_flake):
 @given(histories(), st.integers(0, 60), st.sampled_from([0.1, 0.2, 0.3, 0.5, 0.9, 1.0]), st.integers())
 @settings(max_examples=200)
 def test_no_range_goes_beyond_the_observations(case, start, rate, seed):
-    evidence = simulate(case[0], rate, seed)
-    found = search(evidence, start % len(case[0]), 4, may_flake=True)
+    timeline = simulate(case[0], rate, seed)
+    found = search(timeline, start % len(case[0]), 4, may_flake=True)
     if found.is_supported:
-        assert_supported(evidence)
+        assert_supported(timeline)
         assert all(
-            evidence.seen(index).runs >= evidence.passes_needed for index in evidence.tried(Outcome.PASS)
+            timeline.seen(index).runs >= timeline.passes_needed for index in timeline.tried(Outcome.PASS)
         )
 
 
@@ -148,6 +148,6 @@ def test_a_flaky_bug_gets_its_true_range_or_none(rate, least_found):
 
 
 def test_a_repeat_that_is_skipped_confirms_no_pass():
-    evidence = Evidence(1, lambda index, attempt: Observation("0", Outcome.SKIP if attempt else Outcome.PASS))
-    assert evidence.outcome(0) is Outcome.PASS
-    assert evidence.outcome(0, passes_needed=6) is Outcome.SKIP
+    timeline = Timeline(1, lambda index, attempt: Observation("0", Outcome.SKIP if attempt else Outcome.PASS))
+    assert timeline.outcome(0) is Outcome.PASS
+    assert timeline.outcome(0, passes_needed=6) is Outcome.SKIP

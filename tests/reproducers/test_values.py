@@ -4,16 +4,29 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reproducers.search.patience import Patience
 
-from reproducers.evaluate import printed
+from reproducers.evaluate import structure
+from reproducers.evaluate.compiling import Baseline
 from reproducers.evaluate.execution import inputs, tensors
 from reproducers.evaluate.execution.oracle import Oracle
-from reproducers.model import Outcome
+from reproducers.model import Expectation, Outcome
+from reproducers.search.timeouts import Timeouts
+from rules.toolchains import CPU, VMVX, VULKAN
 
 
 def stated(text):
     return tensors.parse(text, {})
+
+
+def oracle(expected=None, wrong=None, runs=None, **said):
+    """For a report about Vulkan on the build "theirs". `runs` gives values by backend, or by it and build."""
+
+    def run_on(backend, build):
+        values = (runs or {}).get((backend, build)) or (runs or {}).get(backend)
+        return [tensors.parse(f"2xf32={values}")] if values else ()
+
+    lists = [[stated(text)] if text else [] for text in (expected, wrong)]
+    return Oracle(Expectation(**said), *lists, VULKAN, Baseline(("theirs",), ("latest",)), run_on)
 
 
 @pytest.mark.parametrize(
@@ -46,11 +59,15 @@ def test_the_last_of_many_values_is_compared():
     actual = tensors.results(
         "EXEC @f\nresult[0]: hal.buffer_view\n50x100xf32=" + "1 " * 4999 + "2\nresult[1]: i32=3\n"
     )
-    comparison = Oracle([stated("50x100xf32=1")], [], lambda: [stated("50x100xf32=1")]).compare(
-        actual, "lavapipe"
-    )
-    assert comparison.mismatch.columns == ("index", "expected", "CPU", "lavapipe")
-    assert comparison.mismatch.rows == (("[49, 99]", "1", "1", "2"),)
+    comparison = oracle("50x100xf32=1", is_checked=True).compare(actual, "lavapipe")
+    assert comparison.mismatch.columns == ("index", "expected", "lavapipe")
+    assert comparison.mismatch.rows == (("[49, 99]", "1", "2"),)
+
+
+def test_a_bin_file_holds_bare_elements():
+    files = {"y.bin": np.array([1.5, -2], "<f2").tobytes()}
+    assert tensors.agree(tensors.parse("2xf16=1.5 -2"), tensors.parse("2xf16=@y.bin", files))
+    assert tensors.parse("3xf16=@y.bin", files) is None
 
 
 def test_npy_files_are_read_but_never_unpickled():
@@ -63,32 +80,59 @@ def test_npy_files_are_read_but_never_unpickled():
 
 
 @pytest.mark.parametrize(
-    ("expected", "wrong", "reference", "outcome"),
+    ("why", "judge", "outcome", "is_strong"),
     [
-        ("1 2", None, "9 9", Outcome.PASS),  # The reporter goes before the CPU.
-        (None, None, "1 3", Outcome.FAIL),
-        (None, "5 5", "1 2", Outcome.PASS),
-        (None, "1 2", "1 2", Outcome.FAIL),  # The CPU shares the bug.
-        (None, "5 5", "5 5", Outcome.SKIP),  # Other garbage is no proof of a fix.
-        ("1 2 3 ...", None, None, Outcome.SKIP),
-        ("1 2 3", None, "1 2", Outcome.PASS),  # Numbers that cannot be this result.
-        ("1 2.0001", "1 2", None, Outcome.FAIL),  # A loss of precision within the tolerance.
+        ("it gives what is expected", oracle("1 2", runs={CPU: "9 9"}), Outcome.PASS, False),
+        ("it gives what they saw", oracle("3 4", "1 2"), Outcome.FAIL, True),
+        ("a backend gives what is expected", oracle("3 4", runs={CPU: "3 4"}), Outcome.FAIL, False),
+        ("their own check enforces it", oracle("3 4", is_checked=True), Outcome.FAIL, False),
+        ("nothing gives what is expected", oracle("3 4", runs={CPU: "1 2"}), Outcome.SKIP, False),
+        (
+            "one reference may be the broken one",
+            oracle(runs={VULKAN: "1 2", CPU: "1 3"}),
+            Outcome.SKIP,
+            False,
+        ),
+        ("two references agree", oracle(runs={VULKAN: "1 2", CPU: "1 3", VMVX: "1 3"}), Outcome.FAIL, False),
+        (
+            "they call the reference right",
+            oracle(runs={VULKAN: "1 2", CPU: "1 3"}, right_backend=CPU),
+            Outcome.FAIL,
+            False,
+        ),
+        (
+            "a fixed build agrees with the CPU",
+            oracle(runs={(VULKAN, "theirs"): "5 5", VULKAN: "1 2", CPU: "1 2"}),
+            Outcome.PASS,
+            False,
+        ),
+        (
+            "their build agrees with the CPU",
+            oracle(runs={VULKAN: "1 2", CPU: "1 2", VMVX: "1 2"}),
+            Outcome.SKIP,
+            False,
+        ),
+        ("the CPU shares the bug", oracle(None, "1 2", {VULKAN: "1 2", CPU: "1 2"}), Outcome.FAIL, True),
+        (
+            "values that are only shown, and right",
+            oracle(None, "1 2", {VULKAN: "1 2", CPU: "1 2"}, is_wrong_implied=True),
+            Outcome.SKIP,
+            False,
+        ),
+        ("other garbage is no pass", oracle(None, "5 5", {VULKAN: "5 5", CPU: "5 5"}), Outcome.SKIP, False),
+        ("elided values", oracle("1 2 3 ..."), Outcome.SKIP, False),
+        ("a loss of precision within the tolerance", oracle("1 2.0001", "1 2"), Outcome.FAIL, True),
     ],
+    ids=lambda value: value if isinstance(value, str) and " " in value else "",
 )
-def test_where_the_right_answer_comes_from(expected, wrong, reference, outcome):
-    lists = [[stated(text)] if text else [] for text in (expected, wrong, reference)]
-    assert (
-        Oracle(lists[0], lists[1], lambda: lists[2]).compare([tensors.parse("2xf32=1 2")], "x").outcome
-        is outcome
-    )
+def test_where_the_right_answer_comes_from(why, judge, outcome, is_strong):
+    comparison = judge.compare([tensors.parse("2xf32=1 2")], "x")
+    assert (comparison.outcome, comparison.is_strong) == (outcome, is_strong)
 
 
 @given(st.text("0123456789xfi=[] .e-+na@", max_size=40), st.sampled_from(["2xf32=1 2", "2xi8=1 2", "0xf16="]))
 def test_any_text_can_be_held_against_a_result(text, actual):
-    assert (
-        Oracle([stated(text)], [stated(text)], lambda: []).compare([tensors.parse(actual)], "x").outcome
-        in Outcome
-    )
+    assert oracle(text, text).compare([tensors.parse(actual)], "x").outcome in Outcome
 
 
 def test_generated_inputs_are_seeded_and_indices_stay_in_range():
@@ -105,27 +149,44 @@ def test_some_types_get_no_inputs(kind):
     assert inputs.generate([kind]) is None
 
 
-SOURCE = "func.func @f(%n: index) -> index {\n  %q = affine.apply #map()[%n]\n  return %q : index\n}"
-FOLDED = "module {\n  func.func @f(%arg0: index) -> index {\n    %c17 = arith.constant 17 : index\n    return %c17 : index\n  }\n}"
+PRINTED = """#map = affine_map<(d0) -> (d0 * 2)>
+module {
+  func.func @f(%arg0: index, %arg1: index) -> index {
+    %c3 = arith.constant 3 : index
+    %0 = arith.subi %arg0, %arg1 overflow<nsw> {note = 1 : i64} : index
+    %1 = affine.apply #map(%0)
+    %2 = arith.muli %1, %c3 : index
+    return %2 : index
+  }
+}"""
+TYPED = """func @other(%a: index, %b: index) -> index {
+  %d = arith.subi %a, %b : index  // A remark.
+  %m = affine.apply affine_map<(d0) -> (d0*2)>(%d)
+  %three = arith.constant 3 : index
+  %r = arith.muli %m, %three : index
+  func.return %r : index
+}"""
 
 
 @pytest.mark.parametrize(
-    ("output", "expected", "wrong", "outcome"),
+    ("excerpt", "words", "is_shown"),
     [
-        (FOLDED.replace("func.func", "func").replace("%c17", "%0"), "", FOLDED, Outcome.FAIL),
-        (SOURCE, "", FOLDED, Outcome.PASS),
-        ("a\nb\nc", "a\nc", "c\na", Outcome.PASS),
-        ("c\nb\na", "a\nc", "c\na", Outcome.FAIL),
-        ("x", "a\nc", "c\na", Outcome.SKIP),
-        ("17", "7", "", Outcome.FAIL),
-        ("1.500000e+00", "1.5", "", Outcome.PASS),
+        (TYPED, "", True),
+        ("%x = affine.apply affine_map<(d0) -> (d0 * 2)>(%y)", "", True),
+        (TYPED.replace("subi %a, %b", "subi %b, %a"), "", False),
+        (TYPED.replace("constant 3", "constant 4"), "", False),
+        (TYPED.replace("d0*2", "d0*3"), "", False),
+        (TYPED.replace("muli", "addi"), "", False),
+        (TYPED, "The overflow flag is missing.", False),
+        (TYPED, "It drops the note.", False),
     ],
 )
-def test_printed_output(output, expected, wrong, outcome):
-    assert printed.judge(output, expected, wrong, SOURCE, is_ir=True)[0] is outcome
+def test_printed_ir_is_compared_as_structure(excerpt, words, is_shown):
+    related = structure.words_in(excerpt, words)
+    assert structure.contains(*(structure.lines_of(text, related) for text in (PRINTED, excerpt))) is is_shown
 
 
 def test_the_wait_for_a_hang_follows_the_passing_builds():
-    quick, slow = Patience(500, 120, slowest_pass=0.1), Patience(500, 120, slowest_pass=3)
-    assert quick.seconds(False) < 9 < Patience(500, 120).seconds(False) < slow.seconds(False) <= 120
+    quick, slow = (Timeouts(500, 120, True, slowest_pass) for slowest_pass in (0.1, 3))
+    assert quick.seconds(False) < 9 < Timeouts(500, 120, True).seconds(False) < slow.seconds(False) <= 120
     assert quick.seconds(True) > quick.seconds(False)

@@ -1,25 +1,25 @@
 """Runs jobs in this process, with the real triager, so that a test can look at each."""
 
-from dataclasses import replace
-
 import msgspec
-from bot.checker import Checker
 
 from bot.jobs import dispatch
 from bot.jobs.context import Context
 from bot.jobs.events import job_for_delivery
 from bot.jobs.model import ISSUE_QUEUE, Job
-from bot.triager import Options
+from bot.triager import Options, Triager
 
 
 class Bench:
+    newest_mlir = ""  # The fixture hides newer releases, as if they had not come out yet.
+
     def __init__(self, github, settings, engine, latest="", **automation):
         settings = msgspec.structs.replace(
             settings, automation=msgspec.structs.replace(settings.automation, **automation)
         )
         self.github, self.engine = github, engine
+        self.builds_end_at(latest)
         self.context = Context(
-            settings, engine, Checker(settings, engine, Options(latest, online=True)), self.submit
+            settings, engine, Triager(settings, engine, Options(online=True, is_unattended=True)), self.submit
         )
         self.seen, self.waiting, self.held, self.most_waiting = set(), [], [], 0
 
@@ -56,5 +56,4 @@ class Bench:
         return comment
 
     def builds_end_at(self, latest):
-        checker = self.context.checker
-        checker.options = replace(checker.options, latest=latest)
+        Bench.newest_mlir = latest

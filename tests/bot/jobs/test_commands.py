@@ -1,16 +1,23 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
+from bot.github.threads import read_thread
 from bot.jobs.model import Refresh
+from bot.triager import Options
 from db import checks, verdicts, workers
-from tests.bot.deployment import REPO
+from reproducers.model import Post
+from tests.bot.deployment import REPO, failing_report
 from tests.bot.jobs.bench import Bench
+from tests.conftest import CASES
 
 
 @pytest.mark.parametrize(
     ("author", "words", "reactions", "comments"),
     [
         ("reporter", "rerun", ["eyes", "rocket"], 1),
-        ("triager", "bisect 17 19", ["eyes", "rocket"], 1),
+        ("triager", "bisect 17 17", ["eyes", "rocket"], 1),
         ("stranger", "rerun", [], 0),
         ("stranger", "nonsense", [], 0),
         ("reporter", "bisect", ["confused"], 0),
@@ -86,3 +93,47 @@ def test_one_account_cannot_cause_unlimited_work(github, settings, engine):
         bench.say(question, "Anyone?", "eager")
     assert [job.task for job in bench.held] == [Refresh(REPO, 1, "eager")]
     assert all(bench.say(question, "/triage rerun", "maintainer").reactions for _ in range(3))
+
+
+def test_a_bounded_bisect_gets_a_comment_of_its_own(github, bench):
+    bench.builds_end_at("21.1.8")
+    issue = github.add_saved_issue(REPO, CASES / "mlir/odd-width-vector-broke-twice/issue.json", number=1)
+    bench.deliver("opened", issue)
+    standing, [comment] = verdicts.load(bench.engine, f"{REPO}#1")[1], github.created
+    before = comment.body
+    bench.say(issue, "/triage bisect 20 21", "maintainer")
+    assert (verdicts.load(bench.engine, f"{REPO}#1")[1], comment.body) == (standing, before)
+    assert "what-if" in github.created[1].body
+
+
+def test_a_saved_file_never_replaces_what_was_read_from_github(bench, issue):
+    bench.deliver("opened", issue)
+    thread, standing = verdicts.load(bench.engine, f"{REPO}#1")
+    saved = replace(thread, posts=(Post("How do I build this?"),), path="/saved/1.json")
+    assert bench.context.triager.triage(saved, Options()).is_what_if
+    assert verdicts.load(bench.engine, f"{REPO}#1") == (thread, standing)
+
+
+def test_a_verdict_from_a_device_outlasts_events_and_the_reporter(bench, issue):
+    triager = bench.context.triager
+    standing = triager.triage(read_thread(triager.settings, REPO, 1), Options(device="lavapipe", online=True))
+    issue.change(body="How do I build this?")
+    bench.deliver("edited", issue)
+    assert bench.say(issue, "/triage rerun", "reporter").reactions == ["confused"]
+    assert verdicts.load(bench.engine, f"{REPO}#1")[1] == standing
+
+
+@pytest.mark.parametrize(
+    ("ask", "age_days", "is_asked"), [(True, 0, True), (False, 0, False), (True, 30, False)]
+)
+def test_a_request_for_what_is_missing_turns_into_the_verdict(
+    github, settings, bench, ask, age_days, is_asked
+):
+    bench = Bench(github, settings, bench.engine, latest="17.0.6", ask=ask)
+    opened = datetime.now(UTC) - timedelta(days=age_days)
+    issue = github.add_issue(REPO, "[mlir] mlir-opt crashes", "It segfaults on my program.", at=opened)
+    bench.deliver("opened", issue)
+    assert ["Could you add the whole IR" in comment.body for comment in github.created] == [True] * is_asked
+    issue.change(body=failing_report())
+    bench.deliver("edited", issue)
+    assert ["Still reproduces" in comment.body for comment in github.created] == [True]

@@ -124,22 +124,21 @@ def test_a_new_build_rechecks_every_stored_reproducer(github, bench, was_posted)
     getting_fixed = github.add_saved_issue(REPO, FIXED_IN_20, number=1)
     still_failing = github.add_issue(REPO, "[mlir] addi", failing_report(), at=LONG_AGO)
     closed = github.add_issue(REPO, "[mlir] addi", failing_report(), at=LONG_AGO, state="closed")
-    checker = bench.context.checker
+    triager = bench.context.triager
     bench.builds_end_at("19.1.7")
     for issue in (getting_fixed, still_failing, closed):
         if was_posted:
             bench.deliver("edited", issue)
         else:
-            checker.triage(read_thread(checker.settings, REPO, issue.number), checker.options)
+            triager.triage(read_thread(triager.settings, REPO, issue.number), triager.options)
     bench.run(Poll(REPO))
     bench.builds_end_at("20.1.8")
-    checker.triager.newest_builds = lambda options: {"mlir": options.latest}  # No IREE has that version.
     for _ in range(2):
         bench.run(FindBuilds())
 
     assert [verdicts.load(bench.engine, f"{REPO}#{n}")[1].latest for n in (1, 2, 3)] == ["20.1.8"] * 3
     said = [(comment.issue.number, comment.body.splitlines()[1]) for comment in github.created]
     assert [number for number, _ in said] == ([1, 2, 1] if was_posted else [1])
-    assert "Fixed" in said[0][1]
+    assert "fixed: it fails as reported on MLIR 19.1.7" in said[0][1]
     assert all("20.1.8" in line for _, line in said)
     assert bench.most_waiting <= 2

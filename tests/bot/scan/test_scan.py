@@ -3,14 +3,13 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from bot.checker import Checker
 
 from bot.github.transport import RateLimited
 from bot.scan.mirror import Mirror
 from bot.scan.model import Group, Selection, State
 from bot.scan.run import Scan
 from bot.scan.table import Spool
-from bot.triager import Options
+from bot.triager import Options, Triager
 from db.engine import connect
 from reproducers.model import InfrastructureError, Post, Thread
 from tests.bot.deployment import REPO, failing_report
@@ -145,7 +144,7 @@ def test_a_folder(settings, triage, tmp_path):
 
 
 def test_one_issues_fault_does_not_lose_the_rest(settings):
-    class Unlucky(Checker):
+    class Unlucky(Triager):
         def triage(self, thread, options):
             if thread.number == 2:
                 raise RateLimited(5, signed_in=True)

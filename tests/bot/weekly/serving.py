@@ -7,6 +7,7 @@ import threading
 from contextlib import contextmanager
 
 import uvicorn
+from playwright.sync_api import sync_playwright
 from starlette.applications import Starlette
 
 from bot.config import Settings
@@ -44,8 +45,6 @@ def find_chromium():
 
 @contextmanager
 def chromium():
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         # Chromium refuses to start as root with its sandbox on.
         yield playwright.chromium.launch(

@@ -1,5 +1,6 @@
 import pytest
 
+from reproducers.model import Assumed
 from tests.reproducers.extract.threads import (
     COMPILE,
     ERROR,
@@ -145,7 +146,7 @@ def test_passes_are_read_from_prose(words, read):
 def test_a_compile_command_is_inferred_and_noted(title, words, read):
     candidate = best(f"{words}{fence(IR)}{fence(ERROR)}", title=title)
     assert spelt(candidate) == read
-    assert candidate.notes
+    assert candidate.assumes(Assumed.INFERRED_COMMAND)
 
 
 @pytest.mark.parametrize(

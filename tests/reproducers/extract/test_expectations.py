@@ -72,12 +72,13 @@ def test_only_values_that_fit_the_result_and_the_inputs_are_taken(words, values)
     assert best(f"{ON_VULKAN}\n{words}", title="Wrong sums").expectation.values == values
 
 
-def test_expected_output_moves_out_of_the_command():
+def test_the_reporters_own_check_stays_in_force():
     candidate = best(
         fence(IR) + fence(f"{COMPILE}\n{RUN} --expected_output='3xf32=2 4 6'"), title="Wrong sums"
     )
     assert candidate.expectation.values == ("3xf32=2 4 6",)
-    assert "expected" not in spelt(candidate)
+    assert candidate.expectation.is_checked
+    assert "--expected_output=3xf32=2 4 6" in spelt(candidate)
 
 
 def test_values_are_dropped_with_the_inputs_that_they_belong_to():
@@ -119,7 +120,7 @@ def test_expected_and_actual_ir():
         f"{fence(OTHER_IR)}`mlir-opt -cse`\n## Actual{fence(IR)}## Expected{fence('%y = arith.mulf %x, %x')}"
     )
     assert best(body, title="Wrong fold", repo=LLVM).expectation == Expectation(
-        output="%y = arith.mulf %x, %x", wrong_output=IR
+        output="%y = arith.mulf %x, %x", wrong_output=IR, is_plain=True
     )
 
 
@@ -143,7 +144,7 @@ MEMREF = "Unranked Memref base@ = 0x55d0c0 rank = 1 offset = 0 sizes = [2] strid
 def test_two_pipelines_that_disagree(shown):
     candidate = best(fence(IR) + shown, title="Inconsistent results", repo=LLVM)
     assert spelt(candidate) == "mlir-opt -fuse-loops -lower | mlir-runner -e=main"
-    assert candidate.expectation == Expectation(output="[1, 2]", wrong_output="[1, 0]")
+    assert (candidate.expectation.output, candidate.expectation.wrong_output) == ("[1, 2]", "[1, 0]")
 
 
 def test_the_words_before_a_compile_and_its_run_speak_of_both():

@@ -1,6 +1,6 @@
 import json
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -81,8 +81,8 @@ def test_a_byte_order_mark_and_other_line_endings_change_nothing(tmp_path, name,
         ("a.json", '{"title": "T"}', "no `body`"),
         ("a.json", "[" * 100_000, "not an issue"),
         ("a.md", " \n", "empty"),
-        ("a.md", "text".encode("utf-16"), "save it as UTF-8"),
-        ("a.mlirbc", b"ML\xefR\x01", "bytecode"),
+        ("a.md", b"\x7fELF\0\0\1", "not text"),
+        ("a.mlir", b"ML\xefR\x01", "bytecode"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
@@ -134,7 +134,8 @@ def test_a_case_reads_the_same_without_its_title_or_as_a_page_saved_as_text(case
     def essence(thread):
         candidates = read_report(thread, None).readings
         return [
-            (c.ir.split(), c.commands, c.symptom.kind, c.symptom.stage, c.expectation) for c in candidates
+            (c.ir.split(), c.commands, c.symptom.kind, c.symptom.stage, astuple(c.expectation)[:5])
+            for c in candidates
         ]
 
     thread = read_file(case)

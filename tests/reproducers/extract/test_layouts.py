@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from reproducers.model import Reason
+from reproducers.model import Assumed, Reason
 from tests.reproducers.extract.threads import ERROR, IR, LLVM, OTHER_IR, best, fence, report, spelt
 
 QUOTED = textwrap.indent(IR, "> ")
@@ -125,21 +125,26 @@ def test_a_quoted_reply_adds_no_candidate():
 
 def test_an_op_in_a_log_is_derived_even_where_the_log_was_wrapped():
     log = f"{ERROR} for target <a = 1,\nb = 2>\n  %y = arith.addf %x, %x : tensor<3xf32>"
-    assert [c.derived for c in report(fence(log)).readings] == [True]
+    assert [c.assumes(Assumed.DERIVED_IR) for c in report(fence(log)).readings] == [True]
 
 
 def test_an_op_that_a_person_posts_is_not_derived():
     op = "  %y = arith.addf %x, %x : tensor<3xf32>"
-    assert [c.derived for c in report(fence(f"{ERROR}\n{op}"), "This is enough:" + fence(op)).readings] == [
-        False
-    ]
+    assert [
+        c.assumes(Assumed.DERIVED_IR)
+        for c in report(fence(f"{ERROR}\n{op}"), "This is enough:" + fence(op)).readings
+    ] == [False]
 
 
 def test_dumps_before_and_after_a_pass_give_input_command_and_wrong_output():
     header = "// -----// IR Dump {} CSE (cse) //----- //"
     dumps = f"{header.format('Before')}\n{IR}\n\n{header.format('After')}\n{OTHER_IR}"
     [candidate] = report(fence(dumps), title="addf is folded incorrectly", repo=LLVM).readings
-    assert (candidate.ir.strip(), spelt(candidate), candidate.derived) == (IR, "mlir-opt --cse", False)
+    assert (candidate.ir.strip(), spelt(candidate), candidate.assumes(Assumed.DERIVED_IR)) == (
+        IR,
+        "mlir-opt --cse",
+        False,
+    )
     assert candidate.expectation.wrong_output == OTHER_IR
 
 

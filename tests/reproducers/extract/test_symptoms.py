@@ -109,6 +109,11 @@ def test_valid_ir_without_a_failure_is_no_bug_report(title, words):
         ("Wrong sums on Mali", "", "Mali"),
         ("Wrong sums", "Only on my RTX 4090.", "RTX 4090"),
         ("Wrong sums", "I see this on a Pixel 6 phone.", "Pixel 6"),
+        *(
+            ("Wrong sums", f"Only on my {name}.", name)
+            for name in ("7900 XTX", "A6000", "T4", "L40S", "W7900", "B580", "gfx1100")
+        ),
+        ("Wrong sums", "It happens with F16 and with O3.", ""),
         ("Wrong sums", "It is fine on an RTX 4090.", ""),
         ("Wrong sums", "I compile with `--iree-vulkan-target=rdna3`.", ""),
         ("Wrong sums on RDNA3", "lavapipe shows it too.", ""),
@@ -136,15 +141,53 @@ def test_hardware_is_named_only_when_the_failure_is_tied_to_it(title, words, har
         ),
         ("iree-org/iree", "The result is 3.14 here. Fixed by commit 1a2b3c4d?", "", ""),
         (LLVM, "LLVM 16.0.6 on Ubuntu 22.04", "16.0.6", ""),
+        ("iree-org/iree", "Built from source: 3.7.0.dev0+0a1b2c3d4e", "3.7.0.dev0", "0a1b2c3d4e"),
+        (LLVM, "LLVM version: 22.1.0-rc1", "22.1.0", ""),
+        (LLVM, "I run /opt/llvm-22.1.0-rc1/bin/mlir-opt on it.", "22.1.0", ""),
+        (LLVM, "git version: 19.1.7\n\nsystem: Ubuntu 18.04.6 LTS", "19.1.7", ""),
         (LLVM, "llvmorg-17.0.1", "17.0.1", ""),
-        (LLVM, "LLVM version 19.0.0git, at 0a1b2c3d4e", "19", "0a1b2c3d4e"),
+        (LLVM, "LLVM version 19.0.0git, at 0a1b2c3d4e", "19.0.0git", "0a1b2c3d4e"),
         (LLVM, "LLVM 15 is fine, LLVM 16 is not.", "16", ""),
         (LLVM, "Built with clang version 14.0.0; see test.mlir:19:2", "", ""),
     ],
 )
 def test_version_and_commit(repo, words, version, commit):
     found = report(f"{fence(IR)}{fence(ERROR)}\n{words}", repo=repo)
-    assert (found.version, found.commit) == (version, commit)
+    assert (found.sightings[0].version, found.sightings[0].commit) == (version, commit)
+
+
+def test_hardware_may_be_named_in_a_reply():
+    assert best(BOTH, "I only see this on an RX 6600.", title="Wrong sums").symptom.hardware == "RX 6600"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_main"),
+    [
+        ("This fails on main.", True),
+        ("Seen on trunk.", True),
+        ("It crashes at ToT.", True),
+        ("It has failed since LLVM 19, and does on today's main.", True),
+        ("It fails in the main function.", False),
+        ("It fails with LLVM 19, and works on main.", False),
+    ],
+)
+def test_the_main_branch(words, is_main):
+    assert report(f"{fence(IR)}{fence(ERROR)}\n{words}", repo=LLVM).sightings[0].is_main is is_main
+
+
+@pytest.mark.parametrize(
+    ("reply", "later"),
+    [
+        ("This still fails on 3.9.0.", ["3.9.0"]),
+        ("Same error here.", [""]),
+        ("This one is not seen with IREE version 3.9.0.", []),
+        ("Works for me on 3.9.0.", []),
+        ("Could you check whether it still fails on 3.9.0?", []),
+    ],
+)
+def test_a_reply_counts_only_if_its_author_saw_the_bug(reply, later):
+    found = report(f"{fence(IR)}{fence(ERROR)}\nIREE 3.1.0", reply)
+    assert [sighting.version for sighting in found.sightings] == ["3.1.0", *later]
 
 
 def test_a_dump_of_another_function_is_no_wrong_result():

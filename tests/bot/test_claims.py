@@ -1,0 +1,144 @@
+"""Reports that once led to a false claim or a leak, through the command line."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import CASES, ROOT
+from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence
+
+INPUTS = ROOT / "tests/inputs"
+OLD_IREE = ("--latest", "20230419.494")
+EXP2 = CASES / "iree/exp2-undefined-symbol/issue.json"
+
+
+@pytest.fixture
+def rerun(triage, tmp_path):
+    def run(text, *options):
+        (tmp_path / "report.md").write_text(text)
+        return triage("rerun", tmp_path / "report.md", "--json", *options).json
+
+    return run
+
+
+def codes(verdict):
+    return {assumption["code"] for assumption in verdict["assumptions"]}
+
+
+def test_a_location_prints_no_file_of_the_host(triage, tmp_path):
+    (tmp_path / "planted.txt").write_text("first\nhunter2\n")
+    licence = next(Path("/usr/share").glob("*licenses/**/GPL*"))
+    secrets = {
+        tmp_path / "planted.txt": "hunter2",
+        Path("/etc/passwd"): ":x:",
+        licence: licence.read_text().splitlines()[1].strip(),
+    }
+    for path, secret in secrets.items():
+        text = (
+            (INPUTS / "location-names-a-file.md").read_text().replace("/usr/src/app/planted.txt", str(path))
+        )
+        (tmp_path / "report.md").write_text(text.replace("LLVM 22", "LLVM 21"))
+        said = triage("rerun", tmp_path / "report.md", "--json", "--latest", "21.1.8")
+        logs = [
+            triage("show", tmp_path / "report.md", "--log", seen["build"]).stdout
+            for seen in said.json["timeline"][-2:]
+        ]
+        assert said.json["status"] == "reproduces"
+        assert secret not in said.stdout + said.stderr + "".join(logs)
+
+
+def test_a_check_that_fails_is_the_failure(rerun):
+    said = rerun(
+        f"It fails when it is run, on IREE 3.14.0.{fence(IR)}"
+        + fence(f"{COMPILE}\n{RUN} --expected_output=3xf32=2,4,7")
+    )
+    assert (said["status"], said["witness"]["is_strong"]) == ("reproduces", False)
+
+
+def test_filecheck_stays_in_force(triage, tmp_path):
+    assert (
+        triage("rerun", INPUTS / "filecheck-fails.mlir", "--json", *OLD_IREE).json["status"] == "reproduces"
+    )
+    mended = (
+        (INPUTS / "filecheck-fails.mlir").read_text().replace("this_text_is_never_printed", "flow.dispatch")
+    )
+    (tmp_path / "a.mlir").write_text(mended)
+    assert triage("rerun", tmp_path / "a.mlir", "--json", *OLD_IREE).json["status"] == "not-reproduced"
+
+
+def test_a_file_that_an_option_names_is_used_or_assumed_away(rerun, tmp_path):
+    program = IR.replace("arith.addf %x, %x", "math.exp2 %x")
+    report = f"IREE 20230404.479 fails.{fence(program)}{fence('iree-compile a.mlir --iree-hal-target-backends=vmvx --flagfile=/my/cpu.txt')}"
+    report += fence("iree-lld: error: undefined symbol: exp2f")
+    said = rerun(report, *OLD_IREE)
+    assert (said["status"], codes(said)) == ("inconclusive", {"dropped-flag"})
+    (tmp_path / "cpu.txt").write_text("# Ours\r\n--iree-hal-target-backends=llvm-cpu\r\n")
+    said = rerun(report.replace(" --iree-hal-target-backends=vmvx", ""), *OLD_IREE)
+    assert (said["status"], said["closable"]) == ("fixed", True)
+
+
+def test_another_projects_tool_is_named(rerun):
+    said = rerun(f"This crashes.{fence(IR)}{fence('circt-opt --cse a.mlir')}", "--latest", "17.0.6")
+    assert (said["status"], said["reason"]) == ("inconclusive", "unsupported-tool")
+    assert "Unsupported tool: circt-opt" in said["explanation"]
+
+
+def test_our_own_log_is_never_shown_as_reported(triage):
+    said = triage("rerun", INPUTS / "local-file-no-range.mlir", "--json", "--latest", "20230524.529").json
+    assert (said["introduced"], said["reported_log"]) == (["20230404.479", "20230419.494"], "")
+    assert "Reported:" not in said["comment"]
+
+
+def test_inputs_that_may_break_a_precondition_keep_no_issue_open(rerun):
+    program = """func.func @f(%x: tensor<3xf32>, %n: tensor<i32>) -> tensor<3xf32> {
+  %zero = arith.constant 0 : i32
+  %v = tensor.extract %n[] : tensor<i32>
+  %ok = arith.cmpi eq, %v, %zero : i32
+  cf.assert %ok, "only zero"
+  return %x : tensor<3xf32>
+}"""
+    said = rerun(
+        fence(program)
+        + fence(COMPILE)
+        + fence("error: failed to legalize operation 'cf.assert'")
+        + "IREE 3.14.0"
+    )
+    assert [(finding["code"], finding["is_problem"]) for finding in said["findings"]] == [("not-run", False)]
+
+
+def test_values_typed_out_by_the_thousand_are_run(rerun):
+    program = IR.replace("3xf32", "30000xf32")
+    run = f'iree-run-module --module=a.vmfb --input="30000xf32={" ".join(["1.25"] * 30000)}" --expected_output=30000xf32=2.5'
+    assert (
+        rerun(f"Wrong values on IREE 3.14.0.{fence(program)}{fence(f'{COMPILE}{chr(10)}{run}')}")["status"]
+        == "not-reproduced"
+    )
+
+
+def test_a_model_runs_from_beside_its_report_and_from_an_archive(triage, tmp_path):
+    with zipfile.ZipFile(tmp_path / "bug.zip", "w") as archive:
+        for file in (INPUTS / "model-beside-report").iterdir():
+            archive.write(file, f"bug/{file.name}")
+    for subject in (
+        INPUTS / "model-beside-report/report.md",
+        INPUTS / "model-beside-report",
+        tmp_path / "bug.zip",
+    ):
+        assert triage("rerun", subject, "--json").json["status"] == "reproduces"
+
+
+def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):
+    shutil.copy(EXP2, tmp_path / "issue.json")
+    what_if = ("rerun", tmp_path / "issue.json", "--json", "--latest", "20230404.479")
+    assert triage(*what_if).json["status"] == "reproduces"
+    assert (
+        triage("show", tmp_path / "issue.json", "--json").json["status"] == "reproduces"
+    )  # There is no other.
+    assert triage("report", "--json").json["issues"]["now"] == 0
+    assert (
+        triage("rerun", tmp_path / "issue.json", "--json", "--latest", "v3.14.0").json["is_what_if"] is False
+    )
+    triage(*what_if)
+    assert triage("show", tmp_path / "issue.json", "--json").json["status"] == "fixed"

@@ -1,0 +1,42 @@
+"""The measured cases, and a seeded sample of their variants, get no false claim."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks import variants
+from bot.config import Settings
+from bot.triager import Options, Triager
+from db.engine import connect
+from tests.conftest import CACHE_DIR
+
+# The truths of the MLIR cases were measured with Debian's builds beside conda-forge's.
+HAS_DEBIANS = all(Path(f"/usr/lib/llvm-{major}/bin/mlir-opt").exists() for major in (14, 15, 16, 22))
+CASES = [case for case in variants.measured_cases() if case.is_quick]
+
+
+def cases(chosen):
+    lacking = pytest.mark.skip("needs Debian's mlir-14-tools, mlir-15-tools, mlir-16-tools and mlir-22-tools")
+    return [
+        pytest.param(
+            case, id=case.name, marks=[lacking] * (case.truth["toolchain"] == "mlir" and not HAS_DEBIANS)
+        )
+        for case in chosen
+    ]
+
+
+@pytest.fixture(scope="module")
+def triager(tmp_path_factory):
+    engine = connect(f"sqlite:///{tmp_path_factory.mktemp('cases')}/triage.db")
+    return Triager(Settings(cache_dir=CACHE_DIR), engine, Options())
+
+
+@pytest.mark.parametrize("case", cases(CASES))
+def test_a_case_gets_its_measured_history(triager, case):
+    assert variants.grade(triager, case) == ("RIGHT", "")
+
+
+@pytest.mark.parametrize("case", cases(variants.variants(CASES, 30, seed=1)))
+def test_a_variant_gets_no_false_claim(triager, case):
+    result, detail = variants.grade(triager, case)
+    assert result != "FALSE", detail
