@@ -100,7 +100,7 @@ def iree_lab() -> Iterator[Session]:
 def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
     totals: dict[str, Counter[str]] = {"input": Counter(), "mid": Counter()}
     with iree_lab() as session:
-        build = history.named(session.releases, name)
+        build = history.named(session.source.releases, name)
 
         def verifies(ir: str) -> bool:
             job = Job(

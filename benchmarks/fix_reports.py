@@ -21,7 +21,7 @@ from bot.config import load_settings
 from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
-from reproducers.evaluate.compiler import Tools, lacks_tool
+from reproducers.evaluate.compiler import Compiler, lacks_tool
 from reproducers.model import Command, Stage
 from rules.signatures import classify
 
@@ -70,7 +70,7 @@ def added_tests(git: Git, sha: str) -> Iterator[tuple[Command, str]]:
                 yield Command("iree-opt", tuple(arguments)), chunk
 
 
-def report(older: Tools, newer: Tools, command: Command, ir: str) -> str:
+def report(older: Compiler, newer: Compiler, command: Command, ir: str) -> str:
     """Empty unless the test shows a bug that was fixed between the two releases."""
     source = ir.encode()
     run = older.run(command, source)
@@ -88,9 +88,11 @@ def main(git_dir: str, out: str) -> None:
     git, settings, listing = partial(run_git, git_dir), load_settings(), []
     Path(out).mkdir(parents=True, exist_ok=True)
     with Services(settings, StoredRuns(connect(settings.database_url))).session("iree") as session:
-        for builds in pairwise(build for build in session.releases if build.name != "3.7.1"):  # Not on main.
-            older, newer = (Tools(session.runner, session.toolchain, build, seconds=15) for build in builds)
-            ends = [session.toolchain.identify(build, session.runner).commit for build in builds]
+        for builds in pairwise(
+            build for build in session.source.releases if build.name != "3.7.1"
+        ):  # Not on main.
+            older, newer = (Compiler(session, build, seconds=15) for build in builds)
+            ends = [session.source.identify(build).commit for build in builds]
             for sha in git("rev-list", "..".join(ends)).split():
                 # One commit in three, to save time.
                 if int(sha[9], 16) % 3:

@@ -8,7 +8,6 @@ left out, as the CI saw those on a GPU. So is an edge that the two releases do n
 directly, since the CI ran other builds on other processors.
 """
 
-from rules.model import version_key
 import argparse
 import itertools
 import json
@@ -31,6 +30,7 @@ from reproducers.builds import history
 from reproducers.extract.files import read_file
 from reproducers.model import Status, Verdict
 from reproducers.sandbox.job import Job
+from rules.model import version_key
 
 VERSIONS = [f"3.{minor}.0" for minor in range(1, 12)]
 LISTS = "tests/external/iree-test-suites/onnx_ops"
@@ -79,7 +79,9 @@ def edges(config: str, lists: list[dict]) -> list[Edge]:
     return found
 
 
-def write_report(services: Services, suites: Path, lists: list[dict], edge: Edge, folder: Path) -> Path | None:
+def write_report(
+    services: Services, suites: Path, lists: list[dict], edge: Edge, folder: Path
+) -> Path | None:
     """None if the releases, run directly, do not show the edge."""
     flags = show(suites, f"HEAD:onnx_ops/{edge.test}/run_module_io_flags.txt").decode().split()
     names = ["model.mlir", *re.findall(r"@(\S+)", " ".join(flags))]
@@ -108,7 +110,9 @@ def write_report(services: Services, suites: Path, lists: list[dict], edge: Edge
         (folder / name).write_bytes(files[name])
     (folder / "report.md").write_text(
         f"# {edge.test.rpartition('/')[2]} fails to {edge.stage}\n\n```mlir\n{files['model.mlir'].decode()}```\n\n"
-        + "```\n" + "\n".join(commands) + f"\n```\n\n```\n{shown}\n```\n\n### Version information\n\n{VERSIONS[failing]}\n"
+        + "```\n"
+        + "\n".join(commands)
+        + f"\n```\n\n```\n{shown}\n```\n\n### Version information\n\n{VERSIONS[failing]}\n"
     )
     return folder / "report.md"
 
@@ -149,13 +153,18 @@ def main() -> None:
     def one(edge: Edge) -> str:
         name = f"{edge.config}-{edge.test.rpartition('/')[2]}-{edge.stage}-{edge.older}"
         with tempfile.TemporaryDirectory() as scratch:
-            report = write_report(services, args.suites, records[edge.config], edge, (args.keep or Path(scratch)) / name)
+            report = write_report(
+                services, args.suites, records[edge.config], edge, (args.keep or Path(scratch)) / name
+            )
             if report is None:
                 return "left out"
             verdict = triager.triage(read_file(report), options)
         result = grade(edge, verdict)
         states = "".join(state[0] for state in edge.states)
-        print(f"{result:5} {name} {states} {verdict.status} {verdict.introduced} {verdict.fixed} {verdict.explanation}", flush=True)
+        print(
+            f"{result:5} {name} {states} {verdict.status} {verdict.introduced} {verdict.fixed} {verdict.explanation}",
+            flush=True,
+        )
         return result
 
     with ThreadPoolExecutor(2) as pool:

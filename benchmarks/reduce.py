@@ -21,7 +21,8 @@ from bot.services import Services
 from db.engine import connect
 from db.runs import StoredRuns
 from reproducers.builds import history
-from reproducers.builds.runner import CORES, TOOL_FOLDERS
+from reproducers.builds.model import TOOL_FOLDERS
+from reproducers.builds.runner import CORES
 from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
@@ -72,7 +73,8 @@ def write_report(case: str, folder: Path) -> Path:
     reproducer = report.readings[0]
     blocks = (reproducer.symptom.log, bury(reproducer.ir + "\n"), command_line(reproducer.commands))
     body = (
-        "\n".join(f"```\n{block}\n```" for block in blocks) + f"\n### Version information\n\n{report.version}"
+        "\n".join(f"```\n{block}\n```" for block in blocks)
+        + f"\n### Version information\n\n{report.sightings[0].version}"
     )
     path = folder / "issue.json"
     path.write_text(json.dumps(saved | {"body": body, "comments": []}))
@@ -83,7 +85,7 @@ def shrinkray(program: str, issue: Path, build_name: str, sign: str, seconds: fl
     settings, report = load_settings(), read_report(read_file(issue), None)
     services = Services(settings, StoredRuns(connect(settings.database_url)))
     with services.session(report.toolchain) as session:
-        build = history.named(session.releases, build_name)
+        build = history.named(session.source.releases, build_name)
         form = session.translate(report.readings[0], build.version)
     source, test = issue.with_name("big.mlir"), issue.with_name("test.sh")
     source.write_text(form.ir)

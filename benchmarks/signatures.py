@@ -75,7 +75,7 @@ def agreeing_pairs(thread: Thread, verdict: Verdict) -> tuple[int, int]:
 def main() -> None:
     settings = load_settings()
     engine = connect(settings.database_url)
-    triager = Triager(settings, engine)
+    triager = Triager(settings, engine, Options())
     threads = {
         path.parent.name: subjects.read(path, settings) for path in sorted(CASES.glob("*/*/issue.json"))
     }

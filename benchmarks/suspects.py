@@ -32,6 +32,11 @@ def read_report(path: Path) -> Thread:
     return Thread(saved["title"], (Post(saved["body"], created_at=created),))
 
 
+def typed_commands(text: str) -> list[Command]:
+    tool = "iree-opt" if "iree-opt " in text else "iree-compile"
+    return [Command(tool, tuple(re.findall(r"--(?:iree-[\w=,-]+|pass-pipeline=.*)", text)))]
+
+
 def hidden(commit: Commit, fix: str, report: str) -> Commit:
     commit = replace(commit, body=re.sub(CITATION, "", commit.body))
     if not commit.sha.startswith(fix):
@@ -53,8 +58,7 @@ def main(git_dir: str, reports: str, listing: str = str(Path(__file__).with_name
         thread = read_report(Path(reports, f"{issue}.json"))
         text = thread.posts[0].body
         signature = classify(text)
-        tool = "iree-opt" if "iree-opt " in text else "iree-compile"
-        commands = [Command(tool, tuple(re.findall(r"--(?:iree-[\w=,-]+|pass-pipeline=.*)", text)))]
+        commands = typed_commands(text)
         commits = [hidden(commit, fix, text) for commit in commits_of((older, newer))]
         emitters = clone.emitters(older, phrases(signature.message) if signature else ())
         undated = replace(thread, posts=(Post(text),))

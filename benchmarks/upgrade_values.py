@@ -69,7 +69,7 @@ def results(session: Session, build: Build, ir: str, functions: list[str]) -> di
 def main(git_dir: str, count: str = "30") -> None:
     outcomes: Counter[str] = Counter()
     with iree_lab() as session:
-        newest = history.named(session.releases, NEWEST)
+        newest = history.named(session.source.releases, NEWEST)
         for version, tag in TAGS.items():
             changed = {
                 name: ir
@@ -79,7 +79,7 @@ def main(git_dir: str, count: str = "30") -> None:
             }
             for name, source in sample(changed, int(count)).items():
                 ir, functions = returning_checked_values(source)
-                old = results(session, history.named(session.releases, version), ir, functions)
+                old = results(session, history.named(session.source.releases, version), ir, functions)
                 new = results(session, newest, ir, list(old)) if old else {}
                 outcomes["programs that ran on their own build"] += bool(old)
                 for function, before in old.items():
