@@ -109,7 +109,8 @@ def write_report(
     for name in names[1:]:
         (folder / name).write_bytes(files[name])
     (folder / "report.md").write_text(
-        f"# {edge.test.rpartition('/')[2]} fails to {edge.stage}\n\n```mlir\n{files['model.mlir'].decode()}```\n\n"
+        f"# {edge.test.rpartition('/')[2]} fails to {edge.stage}\n\n"
+        f"```mlir\n{files['model.mlir'].decode()}```\n\n"
         + "```\n"
         + "\n".join(commands)
         + f"\n```\n\n```\n{shown}\n```\n\n### Version information\n\n{VERSIONS[failing]}\n"
@@ -162,7 +163,8 @@ def main() -> None:
         result = grade(edge, verdict)
         states = "".join(state[0] for state in edge.states)
         print(
-            f"{result:5} {name} {states} {verdict.status} {verdict.introduced} {verdict.fixed} {verdict.explanation}",
+            f"{result:5} {name} {states} {verdict.status} {verdict.introduced} {verdict.fixed}",
+            verdict.explanation,
             flush=True,
         )
         return result

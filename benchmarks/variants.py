@@ -121,7 +121,8 @@ def in_details(case: Case) -> Thread:
 
 
 def added_function(case: Case) -> Thread:
-    start = re.compile(r"(?<=\n)(?=func\.func @)")
+    # In an ONNX program, every function has to name its opset.
+    start = re.compile(r"(?<=\n)(?=func\.func @(?!.*torch\.onnx_meta))")
     return edited(case, lambda body: start.sub(HELPER, body, count=1))
 
 
@@ -195,6 +196,11 @@ def retold(case: Case, name: str, complaint: str) -> Case:
     return control(f"{case.name}+{name}", case.truth["toolchain"], body, reading.sighting.date, may_pass=True)
 
 
+def quoted_error(case: Case) -> str:
+    """Without the command that a log may repeat, which can give that error with any program."""
+    return fenced(re.sub(r"(?:Program arguments:|Invoked with:\s).*", "", case.reading.symptom.log))
+
+
 def controls(cases: list[Case], rng: random.Random) -> Iterator[Case]:
     programs = [case for case in cases if case.reading and case.is_quick]
     logs = [case for case in cases if case.reading and signatures.classify(case.reading.symptom.log)]
@@ -208,7 +214,7 @@ def controls(cases: list[Case], rng: random.Random) -> Iterator[Case]:
             signatures.classify(ours.log) and signatures.compare(theirs.log, ours.log, 1) != "different"
         )
         if not is_same_bug and case is not other and not (ours.kind is theirs.kind is Kind.CRASH):
-            yield retold(case, f"error of {other.name}", fenced(theirs.log))
+            yield retold(case, f"error of {other.name}", quoted_error(other))
         case = rng.choice(with_values)
         stated = next(filter(None, case.reading.expectation.values))
         kind, equals, numbers = stated.rpartition("=")
@@ -221,7 +227,7 @@ def controls(cases: list[Case], rng: random.Random) -> Iterator[Case]:
 
 
 def invented_complaint(other: Case, rng: random.Random) -> Case:
-    complaint = rng.choice([*COMPLAINTS, fenced(other.reading.symptom.log)])
+    complaint = rng.choice([*COMPLAINTS, quoted_error(other)])
     backend, device = rng.choice(
         [("llvm-cpu", "local-task"), ("vulkan-spirv", "vulkan"), ("vmvx", "local-sync")]
     )

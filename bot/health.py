@@ -118,7 +118,7 @@ def _bindings(services: Services) -> str:
     with services.session(IREE.name) as session:
         if session.with_bindings("function_types", b"module {}").code:
             raise InfrastructureError(
-                f"IREE {session.bindings().name} has no bindings for this Python. Use a version that it supports."
+                f"IREE {session.bindings().name} has no bindings for this Python. Use another one."
             )
         return f"from IREE {session.bindings().name}"
 

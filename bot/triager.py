@@ -64,7 +64,7 @@ class Triager:
         self._listed_at = -math.inf
 
     def triage(self, thread: Thread, options: Options) -> Verdict:
-        """Reads, reruns, searches and stores. Raises InfrastructureError or InputError, and then stores nothing."""
+        """Reads, reruns, searches and stores. On an InfrastructureError or InputError nothing is stored."""
         with self._judged(thread, options) as (verdict, investigation):
             if options.online and investigation:
                 reading = investigation.candidate.reading

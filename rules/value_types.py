@@ -1,4 +1,4 @@
-"""Reads the type of a value: `tensor<2x?xf32>` or `!torch.vtensor<[2],si64>` in IR, `2x2xf32` for a runner."""
+"""Reads a value's type: `tensor<2x?xf32>` or `!torch.vtensor<[2],si64>` in IR, `2x2xf32` for a runner."""
 
 import math
 import re

@@ -89,8 +89,10 @@ def status_words(verdict: Verdict) -> str:
     return {
         Status.REPRODUCES: f"Still reproduces on {latest}.",
         Status.FIXED: f"{fixed}: it fails as reported on {title} {failing}, and not on {verdict.latest}.",
-        Status.CHANGED: f"Changed: it fails as reported on {title} {failing}, and in another way on {verdict.latest}.",
-        Status.NOT_REPRODUCED: f"Not reproduced: it passes on the builds of the report's time and on {latest}.",
+        Status.CHANGED: f"Changed: it fails as reported on {title} {failing}, "
+        f"and in another way on {verdict.latest}.",
+        Status.NOT_REPRODUCED: f"Not reproduced: it passes on the builds of the report's time "
+        f"and on {latest}.",
         Status.INCONCLUSIVE: "Inconclusive.",
         Status.NO_REPRODUCER: "Nothing to run."
         if verdict.reason is Reason.NO_BUG_REPORT

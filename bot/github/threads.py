@@ -40,7 +40,7 @@ class Conversation:
 
 
 def read_thread(settings: Settings, repo: str, number: int) -> Thread:
-    """Under its current name. Raises InputError if it is missing or hidden, InfrastructureError if a retry may help."""
+    """Raises InputError if it is missing or hidden, and InfrastructureError if a retry may help."""
     try:
         return read_conversation(settings, repo, number).thread()
     except Refused as refusal:

@@ -86,7 +86,7 @@ class Runner:
         return len(self._sessions) > 1
 
     def run(self, build: Build | None, job: Job, extra: Extra | None = None) -> Run:
-        """Raises BuildUnavailable when the build cannot be had, and InfrastructureError for trouble of ours."""
+        """Raises BuildUnavailable if the build cannot be had, and InfrastructureError for our own trouble."""
         extra = extra or Extra()
         is_runtime = TOOLS.get(job.argv[0]) is ToolRole.RUNNER
         package = (build.runtime if is_runtime else build.compiler) if build else None

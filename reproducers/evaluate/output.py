@@ -25,6 +25,9 @@ from rules.toolchains import ToolRole, role_of
 
 _MEMREF_HEADER = re.compile(r"(?:Unranked )?Memref base@.*?data =")
 _WORD = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|-?[A-Za-z]+")
+_LOSS = re.compile(
+    r"^(?=.*\b(?:drop(?:s|ped)|missing|los[te]s?|omit(?:s|ted))\b).*", re.MULTILINE | re.IGNORECASE
+)
 _UNCHANGED = Assumption(
     Assumed.UNCHANGED_OUTPUT, "The thread shows no right output, so leaving the input's ops in place passes."
 )
@@ -47,6 +50,8 @@ class OutputEvaluator(CompileEvaluator):
             if found:
                 return replace(seen, outcome=Outcome.FAIL, detail=f"prints {found[0]}", is_strong=True)
             return replace(seen, detail=f"prints no {', '.join(expectation.unwanted_ops)}")
+        if kept := self._lost_for_the_reporter(form.ir) & structure.words_in(printed):
+            return replace(seen, detail=f"keeps {min(kept)}", assumptions=(_UNCHANGED,))
         shows = self._matcher(build, form, printed)
         is_right, is_wrong = shows(expectation.output), shows(expectation.wrong_output)
         if is_right > is_wrong:
@@ -64,6 +69,17 @@ class OutputEvaluator(CompileEvaluator):
     @property
     def _is_text(self) -> bool:
         return role_of(self.reading.commands[-1]) is ToolRole.JIT
+
+    def _lost_for_the_reporter(self, ir: str) -> frozenset[str]:
+        """Names of the input that the thread misses in its output, which a better output still contains."""
+        said = self.reading.expectation
+        if not said.wrong_output or said.output:
+            return frozenset()
+        complaints = " ".join(_LOSS.findall(self.reading.words)).lower().replace("_", " ")
+        absent = structure.words_in(ir) - structure.words_in(said.wrong_output)
+        return frozenset(
+            name for name in absent if not name.isalnum() and name.replace("_", " ") in complaints
+        )
 
     def _matcher(self, build: Build, form: Translation, printed: str) -> Callable[[str], int]:
         """A function from an excerpt to its length if `printed` shows it, and else to 0."""

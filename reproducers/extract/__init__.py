@@ -1,4 +1,4 @@
-"""Reads a thread as people write it, and proposes readings: the IR, the commands, the failure and the values."""
+"""Reads a thread as people write it, and proposes readings: IR, commands, failure and values."""
 
 from collections.abc import Iterator
 from dataclasses import replace

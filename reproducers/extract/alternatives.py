@@ -1,4 +1,4 @@
-"""Bolder readings, for when the likely ones show nothing. Only the reporter's own evidence can bear them out."""
+"""Bolder readings, for when the likely ones show nothing. Only a strong witness bears them out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

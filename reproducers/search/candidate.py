@@ -1,4 +1,4 @@
-"""A reading under trial: ready to run on any build of a plan, with the builds that its reporter may have had."""
+"""A reading under trial: ready to run on any build of a plan, with the builds of its time."""
 
 from dataclasses import dataclass, replace
 from functools import partial

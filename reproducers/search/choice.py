@@ -45,7 +45,7 @@ def _builds_that_can_judge(candidate: Candidate) -> int:
 
 
 def _with_other_reproducers(session: Session, report: Report, chosen: Candidate) -> Choice:
-    """One reproducer that passes does not fix an issue. If another fails as reported, the verdict is about it."""
+    """One reproducer that passes does not fix an issue. If another fails as reported, it is chosen."""
     still_failing, assumptions = [], []
     judged = {chosen.reading.program, chosen.given.program}
     for reading in report.readings:

@@ -1,4 +1,4 @@
-"""Corrects a reading by what its first runs show: a mistyped option, or an error that the thread leaves out."""
+"""Corrects a reading by what its first runs show: a mistyped option, or an error that is not quoted."""
 
 from collections.abc import Iterable
 from dataclasses import replace

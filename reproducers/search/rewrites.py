@@ -36,7 +36,7 @@ def without_unproven_passes(evaluator: CompileEvaluator, tried: list[Entry], sec
 
 
 def _form_fails(evaluator: CompileEvaluator, passing: Entry, failing: Build, seconds: float) -> bool:
-    """Whether the passing build's form fails on the failing build, in that build's own spelling if need be."""
+    """Whether the passing build's form fails on the failing build, in its own spelling if need be."""
     session = evaluator.session
     form = session.translate(evaluator.reading, passing[0].version)
     respelt = session.translate_text(form.ir, form.commands, failing.version)

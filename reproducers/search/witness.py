@@ -41,10 +41,22 @@ def find_witness(session: Session, report: Report, plan: Plan) -> Candidate:
         tried[at] = _with_any_witness(candidate)
         if tried[at].witness is not None:
             return tried[at]
-    alternatives = (
-        with_nearby_witness(session, reading, plan, report.is_patch) for reading in report.alternatives
-    )
-    return next((each for each in alternatives if each.witness is not None), tried[0])
+    for reading in report.alternatives:
+        tried.append(with_nearby_witness(session, reading, plan, report.is_patch))
+        if tried[-1].witness is not None:
+            return tried[-1]
+    return _unwitnessed(tried)
+
+
+def _unwitnessed(tried: list[Candidate]) -> Candidate:
+    """The likeliest reading. If it passes where another fails, the other may be the one that was meant."""
+    first, *others = tried
+    for other in others:
+        seen = other.runs.observe(other.start)
+        if seen.outcome in (Outcome.FAIL, Outcome.OTHER) and first.latest.outcome is Outcome.PASS:
+            text = f"Read in another way, the report fails on {seen.build}: {seen.detail}."
+            return first.reread(first.given.assuming(Assumed.UNTRIED_REPRODUCER, text))
+    return first
 
 
 def with_nearby_witness(session: Session, reading: Reading, plan: Plan, is_patch: bool) -> Candidate:
@@ -101,7 +113,7 @@ def _is_witness(candidate: Candidate, index: int, seen: Observation) -> bool:
 
 
 def _with_doubted_labels(candidate: Candidate, elsewhere: Observation) -> Candidate:
-    """Another build gives the values read as wrong, and the reporter's does not: the labels may be swapped."""
+    """Another build gives the values read as wrong, and the reporter's does not: were they swapped?"""
     reading, said = candidate.given, candidate.given.expectation
     if not said.is_plain and history.exact_build(candidate.plan.builds, reading.sighting) is not None:
         swapped = replace(

@@ -117,12 +117,16 @@ def _later_sighting(report: Report, investigation: Investigation) -> tuple[str, 
     if ending is None:
         return "", []
     ending = investigation.candidate.evaluator.session.source.identify(ending)
+    last_failure = [seen for _, seen in investigation.tried if seen.outcome is Outcome.FAIL][-1]
+    # No one who gave a flag can have had a build that lacks it.
+    knows_the_flags = all(each.code is not Assumed.REMOVED_FLAG for each in last_failure.assumptions)
     assumptions = []
     for sighting in dict.fromkeys([investigation.candidate.reading.sighting, *report.sightings]):
         if history.is_newer(ending, sighting) or _is_on_a_failing_build(investigation, sighting):
             continue
         is_open = not (sighting.version or sighting.commit or sighting.is_main)
-        if not (is_open and sighting.date and ending.date and sighting.date - ending.date < STALEST_BUILD):
+        is_recent = sighting.date and ending.date and sighting.date - ending.date < STALEST_BUILD
+        if not (is_open and is_recent and knows_the_flags):
             day = f" on {sighting.date:%Y-%m-%d}" if sighting.date else ""
             where = (
                 f"on {sighting.version}"
@@ -133,7 +137,7 @@ def _later_sighting(report: Report, investigation: Investigation) -> tuple[str, 
                 f"{sighting.origin} saw it {where.strip()}, and the source of {ending.name} is no newer",
                 [],
             )
-        text = f"{ending.name} is older than {sighting.origin}, so its author is taken to have had an earlier build."
+        text = f"{ending.name} is older than {sighting.origin}, so an older build stands for its author's."
         assumptions.append(Assumption(Assumed.OLDER_BUILD, text))
     return "", assumptions
 

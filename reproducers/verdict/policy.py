@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from reproducers.model import (
     COSTS,
     Ask,
+    Assumed,
     Assumption,
     Claim,
     Observation,
@@ -16,6 +17,8 @@ from reproducers.model import (
     most_claimable,
     stretches_in,
 )
+
+_MAY_CAUSE_FAILURES = (Assumed.DROPPED_FLAG, Assumed.DROPPED_STEP)
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,9 @@ def rule(evidence: Evidence) -> Ruling:
     for origin, other in evidence.still_failing:
         still = f"the program in {origin} still goes wrong there: {other.detail}"
         return _inconclusive(Reason.OTHER_FAILURE, f"{seen} and not on {latest.build}, but {still}.")
+    dropped = [each for each in evidence.assumptions if each.code in _MAY_CAUSE_FAILURES]
+    if latest.outcome is not Outcome.PASS and dropped:
+        return _assumed(dropped, f"{seen}. {latest.build} fails in another way, which may be our doing.")
     status = Status.FIXED if latest.outcome is Outcome.PASS else Status.CHANGED
     return _with_ranges(status, evidence, witness, allowed)
 

@@ -20,7 +20,9 @@ def compare(reported_log: str, observed_log: str, exit_code: int) -> Match:
     """A report that quotes no failure matches any crash by signal, so check that it describes one."""
     reported, observed = read_log(reported_log, None), read_log(observed_log, exit_code)
     if is_crash(reported):
-        return _compare_crashes(reported, observed) if observed.crashed else Match.DIFFERENT
+        match = _compare_crashes(reported, observed) if observed.crashed else Match.DIFFERENT
+        # Some runners abort after an error status, which is then no crash in its own right.
+        return Match.DIFFERENT if match is Match.SIGNAL_ONLY and not is_crash(observed) else match
     if message := root(reported):
         return Match.SAME if _is_among(message, observed) else Match.DIFFERENT
     if _quotes(reported_log, observed):

@@ -23,7 +23,10 @@ _SHAPE_OF_OP = (
     r"requires attribute|unregistered operation|operand (?:group|count)|[sS]egment_?[sS]izes|expects parent"
     r"|(?:expected|requires) (?:\d+|zero|one|a single|at least) |unknown|does not reference"
 )
-_CONSTRAINT = r"(?:operand|result|region) #\d|failed to (?:satisfy constraint|verify that)|inferred type|requires the same"
+_CONSTRAINT = (
+    r"(?:operand|result|region) #\d|failed to (?:satisfy constraint|verify that)"
+    r"|inferred type|requires the same"
+)
 
 
 def is_new_check(log: str, is_same_text: bool) -> bool:

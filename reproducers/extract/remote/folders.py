@@ -1,4 +1,4 @@
-"""The files that come with a report on this machine: those beside it, or in the folder or archive that it is."""
+"""The files of a local report: those beside it, or in the folder or archive that it is."""
 
 import re
 from collections.abc import Iterator

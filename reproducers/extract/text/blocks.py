@@ -18,7 +18,11 @@ _QUOTE = re.compile(r"^ {0,3}> ?(?=[^\s{:,)>])[^\n]*+(?>(?:\n {0,3}>[^\n]*+)*)",
 _QUOTE_MARK = re.compile(r"^ {0,3}(?:> ?)+", re.MULTILINE)
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{2,4}|#x[\da-fA-F]{2,4});")
 _TAG = re.compile(r"</?(?:details|summary|p|br|div|code|b|i|strong|em|blockquote)(?: open| ?/)?>")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# Comments, and summaries that only invite a click and would hide the sentence before them.
+_UNSPOKEN = re.compile(
+    r"<!--.*?(?:-->|\Z)|<summary>\W{0,9}(?:click|details|expand)[\w !.]{0,20}</summary>",
+    re.DOTALL | re.IGNORECASE,
+)
 _NOISE = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]|[\ufeff\u200b]")
 
 
@@ -88,7 +92,7 @@ def _code(text: str, opening: re.Match[str], end: int) -> Block:
 
 
 def _prose(text: str) -> Iterator[Block]:
-    text = _TAG.sub("\n", _COMMENT.sub("", text))
+    text = _TAG.sub("\n", _UNSPOKEN.sub("", text))
     text = _QUOTE.sub(lambda quote: _QUOTE_MARK.sub("", quote[0]), text)
     for index, part in enumerate(_TICKED_IR.split(text)):
         if part and not part.isspace():

@@ -46,11 +46,13 @@ _COMMIT_CONTEXT = re.compile(
     re.IGNORECASE,
 )
 _MAIN = re.compile(
-    r"(?:\b(?:on|at|with|from|against|using|in|of|today's|latest|current|recent|upstream|version|branch)[: ]+`?)"
+    r"(?:\b(?:on|at|with|from|against|using|in|of|today's|latest|current|recent"
+    r"|upstream|version|branch)[: ]+`?)"
     r"(?:main|master|head)\b(?!\(|`? (?:func|loop|body|entry|block|thread|prog|module|graph|of)|\.\w)"
     r"|\b(?:trunk|(?-i:To[TM]|TOT)|(?:top|tip)[- ]of[- ](?:the[- ])?(?:tree|main|master))\b",
     re.IGNORECASE,
 )
+_EXPLORER = re.compile(r"godbolt\.org/|<source>:\d+:\d+: ")  # Its MLIR is trunk unless another is chosen.
 _NOT_SEEN = re.compile(
     r"fix|resolved|land|last good|gone|until|before|introduc|bisect|caused|culprit|can you|could you|please"
     rf"|{NEGATION} (?:\w+ )?(?:seen?|observ|present|affect|able)",
@@ -107,6 +109,7 @@ def _named_in(document: Document, toolchain: str, post: int) -> Sighting | None:
     says_main = any(_was_seen_on(found) for text in texts for found in islice(_MAIN.finditer(text), _PIECES))
     if not (version or says_main or commit) and toolchain == MLIR.name:
         version = _in_paths(document, post)
+        says_main = not version and bool(_EXPLORER.search(document.text(post, Role.OUTPUT, Role.PROSE)))
     is_source_build = version.endswith(("git", ".dev0"))
     named = Sighting(document.post_name(post), document.thread.posts[post].created_at, version, commit)
     if says_main and not is_source_build:  # "Since 19, and on main": the newer one is what a fix must follow.
