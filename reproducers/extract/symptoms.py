@@ -24,6 +24,9 @@ _RUNNER = re.compile(r"iree-(?:run|check)-|mlir-(?:cpu-)?runner")
 _HEADINGS = [re.compile(rf"^[#* ]*+{word}", re.MULTILINE) for word in ("Expected", "Actual|^[#* ]*+Observed")]
 _SPANS = re.compile(r"`([^`\n]{12,2000})`|\"([^\"\n]{12,2000})\"|^([^\n`]{0,200}\berror: [^\n]*+)", re.M)
 _MESSAGE = re.compile(r"' op |failed to legalize|error:|Assertion `|[A-Z_]{7};")
+_EXAMPLE_FAILS = cues.any_of(
+    r"(?:this|it|above|following)(?: \w+)? (?:fails to (?:compile|legalize)|crashes)"
+)
 _DUMP = re.compile(
     r"^[^\n]{0,12} IR Dump (?![^\n]*Failed)[^\n]*+"
     r"(?>(?:\n(?![^\n]*(?:error:|Assertion|Stack dump|PLEASE| IR Dump ))[^\n]*+)*)\n?",
@@ -40,7 +43,8 @@ def read_symptom(document: Document) -> Symptom | None:
     is_wish = failures.is_wish(document.title)
     if is_wish or failures.IS_REQUEST.search(f"{document.title}\n{document.prose(0)}"):
         # A report of slowness speaks of timeouts, and a request of what cannot be lowered.
-        return opening or next(later, None) or _told_in(document, with_ir)
+        has_example = document.of(0, Role.IR) and _EXAMPLE_FAILS.search(document.prose(0))
+        return opening or next(later, None) or _told_in(document, [0] * bool(has_example) + with_ir)
     told = _told_in(document, [0])
     if opening and not (told and told.kind is Kind.HANG and _was_interrupted(opening)):
         return opening

@@ -19,6 +19,7 @@ from rules import signatures
 from rules.toolchains import is_runner
 
 _VAGUE = (None, Kind.DIAGNOSTIC, Kind.RUNTIME_ERROR)  # What "it fails" is read as.
+_BEFORE_BACKENDS = "input-legalization"  # A failure that no guess of a backend can cause.
 
 
 def without_typos(candidate: Candidate) -> Candidate:
@@ -87,6 +88,15 @@ def _adopting(candidate: Candidate, seen: Observation) -> Reading | None:
     found = replace(told, kind=seen.signature.kind, stage=stage, log="", adopted_log=seen.log)
     if signatures.is_quoted_in(reading.words, seen.log):
         return replace(reading, symptom=replace(found, log=told.log or seen.signature.message))
+    title = reading.words.partition("\n")[0]
+    is_told = seen.signature.category == _BEFORE_BACKENDS or all(
+        "legaliz" in text.lower() for text in (title, seen.signature.title)
+    )
+    is_in_title = is_told and any(op in title for op in seen.signature.ops)
+    if is_in_title and reading.kind is Kind.DIAGNOSTIC:
+        text = f"No error is quoted, so {seen.build}'s error about the op in the title was searched for."
+        named = replace(found, log=seen.signature.message)
+        return replace(reading, symptom=named).assuming(Assumed.ADOPTED_ERROR, text)
     # An error from a program or a command that we made up is more likely ours than the reporter's.
     is_ours = any(
         COSTS[each.code].ask for each in reading.assumptions if each.code is not Assumed.GUESSED_FUNCTION

@@ -1,6 +1,7 @@
 """The functions in a stack trace, as LLVM, sanitizers, gdb and lldb print them."""
 
 import re
+from itertools import takewhile
 
 from rules.signatures.tables import folded, wording
 
@@ -56,6 +57,13 @@ def running_pass(frames: tuple[str, ...]) -> str:
     return next(
         (frame.partition("::runOnOperation")[0].rpartition("::")[2] for frame in frames if is_pass(frame)), ""
     )
+
+
+def in_mlir(frames: tuple[str, ...]) -> list[str]:
+    """MLIR's frames below the drivers that every pass runs in. A build without symbols still names these."""
+    drivers = re.compile(r"Pattern|Greed|Conversion|walk|Pass|Main|verify|splitAnd|[pP]arallel")
+    inner = takewhile(lambda frame: not drivers.search(frame), frames)
+    return [frame for frame in inner if frame.startswith("mlir::")]
 
 
 def telling(frames: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from rules.model import Match
 from rules.signatures.failure import Failure, element_types, read_failure
-from rules.signatures.frames import running_pass, telling
+from rules.signatures.frames import in_mlir, running_pass, telling
 from rules.signatures.log import MAX_LINE, Log, Message, is_wrapper, read_log
 from rules.signatures.signature import is_crash, pass_key, root
 from rules.signatures.tables import Source, normalised, renamed, wording
@@ -52,7 +52,9 @@ def _compare_crashes(reported: Log, observed: Log) -> Match:
     if error and not is_wrapper(error) and _is_among(error, observed):
         return Match.SAME
     ours, theirs = telling(observed.frames), telling(reported.frames)
-    if set(ours[:DEEP_TRACE]) & set(theirs[:DEEP_TRACE]):
+    innermost = [in_mlir(log.frames)[:2] for log in (reported, observed)]
+    is_at_one_place = innermost[0] == innermost[1] and len(innermost[0]) == 2 and not (ours and theirs)
+    if is_at_one_place or set(ours[:DEEP_TRACE]) & set(theirs[:DEEP_TRACE]):
         return Match.SAME
     # Without its assertion a build runs on, and can crash anywhere later.
     if set(ours) & set(theirs) or (asserted and not observed.first(Source.FATAL)):

@@ -28,12 +28,12 @@
     - |-
       transform.sequence failures(propagate) {
       ^bb0(%op: !transform.any_op):
-        %0:2 = transform.structured.tile_to_foreach_thread_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+        %loop, %tiled = transform.structured.tile_to_foreach_thread_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
       }
     - |-
       transform.sequence failures(propagate) {
       ^bb0(%op: !transform.any_op):
-        %0:2 = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+        %loop, %tiled = transform.structured.tile_to_forall_op %op num_threads [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
       }
 
 - id: transform-tiling-names

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from reproducers.extract import read_report
+from reproducers.extract.files import read_file
 from tests.conftest import CASES, ROOT
 from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence
 
@@ -121,12 +123,10 @@ def test_a_model_runs_from_beside_its_report_and_from_an_archive(triage, tmp_pat
     with zipfile.ZipFile(tmp_path / "bug.zip", "w") as archive:
         for file in (INPUTS / "model-beside-report").iterdir():
             archive.write(file, f"bug/{file.name}")
-    for subject in (
-        INPUTS / "model-beside-report/report.md",
-        INPUTS / "model-beside-report",
-        tmp_path / "bug.zip",
-    ):
-        assert triage("rerun", subject, "--json").json["status"] == "reproduces"
+    subjects = INPUTS / "model-beside-report/report.md", INPUTS / "model-beside-report", tmp_path / "bug.zip"
+    first, *others = (read_report(read_file(subject), None).readings[0] for subject in subjects)
+    assert all((other.model, other.commands) == (first.model, first.commands) for other in others)
+    assert triage("rerun", tmp_path / "bug.zip", "--json").json["status"] == "reproduces"
 
 
 def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):

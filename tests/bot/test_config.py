@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from bot.config import Settings, load_settings
 from reproducers.model import InputError
@@ -16,7 +17,7 @@ def load(tmp_path, monkeypatch):
 
     def read(content):
         (tmp_path / "config.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_settings(tmp_path / "config.yaml")
+        return replace(load_settings(tmp_path / "config.yaml"), read_from=Settings().read_from)
 
     return read
 
@@ -29,9 +30,8 @@ def test_the_sample_shows_every_default(load):
     )
     assert load(uncommented) == Settings()
     sections = [Settings(), *(getattr(Settings(), name) for name in Settings.__struct_fields__)]
-    assert all(
-        f"{name}:" in sample for section in sections for name in getattr(section, "__struct_fields__", ())
-    )
+    names = {name for section in sections for name in getattr(section, "__struct_fields__", ())}
+    assert {name for name in names if f"{name}:" not in sample} == {"read_from"}
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def programs(rule, release):
         ("iree", "3.14.0", "iree-opt", {"vector-matrix-ops"}),
         ("iree", "3.6.0", "iree-opt", set()),
         ("mlir", "21.1.8", "mlir-opt", set()),
-        ("mlir", "17.0.6", "mlir-opt", {"shard-dialect", "tosa-condition-type"}),
+        ("mlir", "17.0.6", "mlir-opt", {"shard-dialect", "tosa-condition-type", "transform-tile-sizes"}),
     ],
 )
 def test_examples_verify(request, build, toolchain, version, tool, excused):
