@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from reproducers.builds.model import Build
@@ -21,6 +21,7 @@ EMPTY_MODULE = b"module {}\n"
 PARSER_OPTIONS = ("allow-unregistered-dialect", "split-input-file", "no-implicit-module")
 ONNX_PACKAGES = ("onnx", "numpy", "google", "ml_dtypes", "typing_extensions")
 
+_SIGNALLED = 128  # Higher exit codes stand for signals.
 _ERROR_LINE = re.compile(r"^(?:\S.{0,200}: )?error: ", re.MULTILINE)
 _NO_TOOL = re.compile(r"^prlimit: failed to execute|error while loading shared libraries|\A\Z")
 
@@ -41,6 +42,11 @@ class Compiler:
             return runner.run(self.build, job, Extra("onnx", partial(interpreter, *ONNX_PACKAGES)))
         job = Job(self._argv(command), {**self.files, INPUT: source}, self.seconds, self.attempt)
         run = runner.run(self.build, job)
+        if run.code > _SIGNALLED and _ERROR_LINE.search(run.stderr):
+            # Printing IR that has just failed to verify can itself crash.
+            argv = tuple(arg for arg in job.argv if not arg.endswith("print-ir-after-failure"))
+            plain = runner.run(self.build, replace(job, argv=argv))
+            run = run if plain.code == run.code else plain
         only_parses = command in self._syntax_checks(command)
         return self.parse(command, source) if only_parses and lacks_tool(run) else run
 
