@@ -51,11 +51,12 @@ def find_witness(session: Session, report: Report, plan: Plan) -> Candidate:
 def _unwitnessed(tried: list[Candidate]) -> Candidate:
     """The likeliest reading. If it passes where another fails, the other may be the one that was meant."""
     first, *others = tried
-    for other in others:
-        seen = other.runs.observe(other.start)
-        if seen.outcome in (Outcome.FAIL, Outcome.OTHER) and first.latest.outcome is Outcome.PASS:
-            text = f"Read in another way, the report fails on {seen.build}: {seen.detail}."
-            return first.reread(first.given.assuming(Assumed.UNTRIED_REPRODUCER, text))
+    for other in others if first.latest.outcome is Outcome.PASS else ():
+        plan = other.plan
+        for index in other.reporters if other.is_dated else range(plan.latest, -1, -plan.stride):
+            if (seen := other.runs.observe(index)).outcome in (Outcome.FAIL, Outcome.OTHER):
+                text = f"Read in another way, the report fails on {seen.build}: {seen.detail}."
+                return first.reread(first.given.assuming(Assumed.UNTRIED_REPRODUCER, text))
     return first
 
 

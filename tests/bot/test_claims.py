@@ -1,5 +1,6 @@
 """Reports that once led to a false claim or a leak, through the command line."""
 
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -127,6 +128,24 @@ def test_a_model_runs_from_beside_its_report_and_from_an_archive(triage, tmp_pat
     first, *others = (read_report(read_file(subject), None).readings[0] for subject in subjects)
     assert all((other.model, other.commands) == (first.model, first.commands) for other in others)
     assert triage("rerun", tmp_path / "bug.zip", "--json").json["status"] == "reproduces"
+
+
+def test_a_command_that_passes_does_not_answer_for_another_that_fails(rerun):
+    body = json.loads((ROOT / "tests/hard-cases/mlir/two-steps-file-names-differ/issue.json").read_text())[
+        "body"
+    ]
+    without_log = body[: body.index("The second one fails")]
+    assert rerun(f"{without_log}The second one fails.")["status"] in ("fixed", "inconclusive")
+
+
+def test_an_output_that_keeps_what_was_lost_is_not_the_reported_one(rerun):
+    program = "util.global @w = dense_resource<w> : tensor<1xf32>"
+    blob = '{-#\n  dialect_resources: {\n    builtin: {\n      w: "0x040000000000803F"\n    }\n  }\n#-}'
+    verdict = rerun(
+        f"# Dialect resources are dropped\nWith IREE 3.11.0:{fence(f'{program}{chr(10)}{blob}')}"
+        f"{fence('iree-compile --compile-to=input a.mlir')}The output I get is{fence(program)}which is wrong."
+    )
+    assert (verdict["status"], verdict["fixed"]) == ("fixed", ["3.11.0", "3.12.0"])
 
 
 def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):

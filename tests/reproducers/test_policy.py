@@ -52,6 +52,7 @@ def test_what_is_claimed(facts, said):
     [
         (evidence("Fs"), Reason.NOT_RUNNABLE),
         (evidence("F.", Assumed.DERIVED_IR), Reason.DERIVED_IR),
+        (evidence("Fo", Assumed.DROPPED_FLAG), Reason.ASSUMPTION),
         (evidence("F.", Assumed.OTHER_HARDWARE, is_strong=False), Reason.HARDWARE),
         (evidence("FF", Assumed.GUESSED_BACKEND, is_strong=False), Reason.OTHER_FAILURE),
         (evidence("F.", seen_later="comment 1 saw it on main"), Reason.SEEN_ON_NEWER_BUILD),

@@ -8,10 +8,11 @@ import pytest
 
 from reproducers.extract import limits, read_report
 from reproducers.extract.files import read_file
-from reproducers.model import InputError, Post, Reason
+from reproducers.model import Assumed, InputError, Post, Reason
 from tests.reproducers.extract.threads import ERROR, IR, OTHER_IR, fence, report, spelt
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*/*/issue.json"))
+INPUTS = Path(__file__).parents[2] / "inputs"
 RUN_LINE = "// RUN: mlir-opt %s -cse | FileCheck %s"
 
 
@@ -29,6 +30,34 @@ def test_every_case_is_read_as_its_kind(case):
     truth, found = json.loads(case.with_name("expect.json").read_text()), read_report(read_file(case), None)
     assert (found.toolchain, found.symptom and found.symptom.kind) == (truth["toolchain"], truth["kind"])
     assert len(found.readings) == (truth["status"] != "no-reproducer")
+
+
+@pytest.mark.parametrize(
+    "name", ["cp1252-endash-nbsp.md", "endash-hyphen.md", "nb-hyphen.md", "utf16le-bom.json"]
+)
+def test_dashes_and_encodings_of_other_programs_lose_no_flag(name):
+    assert spelt(read_report(read_file(INPUTS / name), None).readings[0]) == "mlir-opt --cse --canonicalize"
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"),
+    [("backticks-in-comment.md", "the opening post"), ("late-reproducer.json", "comment 1")],
+)
+def test_a_program_is_found_wherever_it_stands(name, origin):
+    reading = read_report(read_file(INPUTS / name), None).readings[0]
+    assert (reading.origin, spelt(reading).endswith("-canonicalize")) == (origin, True)
+
+
+def test_a_bots_copy_of_the_post_adds_nothing():
+    post = f"It crashes:{fence(IR)}`mlir-opt -cse`"
+    echo = f"@llvm/issue-subscribers-mlir\n<details>\n{post.replace('@', '@<!-- -->')}\n</details>"
+    assert report(post, echo).readings == report(post).readings
+
+
+def test_a_limit_that_cuts_the_thread_is_named():
+    programs = (fence(IR.replace("twice", f"f{at}")) for at in range(limits.READINGS + 1))
+    found = report(f"`mlir-opt -cse` crashes on each of these:{'and'.join(programs)}")
+    assert [each.code for each in found.assumptions] == [Assumed.READING_LIMIT]
 
 
 def test_json_from_gh(tmp_path):

@@ -5,8 +5,11 @@ import json
 import lzma
 import tarfile
 import zipfile
+from urllib.parse import quote
 
+import prison
 import pytest
+from lzstring import LZString
 
 from reproducers.extract import limits
 from reproducers.model import LinkError, Reason
@@ -88,13 +91,34 @@ STATE = json.dumps(
 )
 
 
+EDITOR = {"h": "codeEditor", "i": {"j": 1, "lang": "mlir", "source": IR}}
+COMPILER = {"h": "compiler", "i": {"compiler": "mliropttrunk", "options": "--cse", "source": 1}}
+LAYOUT = quote(prison.dumps({"g": [{"g": [EDITOR, COMPILER]}], "version": 4})[1:-1], safe="!(),:'")
+
+
 @pytest.mark.parametrize(
-    "path", ["z/abc", "clientstate/" + base64.urlsafe_b64encode(STATE.encode()).decode()]
+    "link",
+    [
+        "godbolt.org/z/abc",
+        "godbo.lt/z/abc",
+        "mlir.godbolt.org/z/abc/code/1",
+        "godbolt.org/clientstate/" + base64.urlsafe_b64encode(STATE.encode()).decode(),
+        f"godbolt.org/#{LAYOUT}",
+        f"godbolt.org/#z:{quote(LZString.compressToBase64(LAYOUT), safe='')}",
+    ],
+    ids=lambda link: link[:20],
 )
-def test_compiler_explorer_gives_the_command_too(path):
+def test_compiler_explorer_gives_the_command_too(link):
     fetch = serving({"https://godbolt.org/api/shortlinkinfo/abc": STATE})
-    [candidate] = report(f"It crashes: https://godbolt.org/{path}", repo=LLVM, fetch=fetch).readings
+    [candidate] = report(f"It crashes: https://{link}", repo=LLVM, fetch=fetch).readings
     assert (candidate.ir.startswith(IR), spelt(candidate)) == (True, "mlir-opt --cse")
+
+
+def test_a_command_may_name_a_test_of_the_repository():
+    path = "mlir/test/Transforms/cse.mlir"
+    fetch = serving({f"https://raw.githubusercontent.com/{LLVM}/HEAD/{path}": IR})
+    [reading] = report(f"This crashes:{fence(f'mlir-opt ../{path} -cse')}", repo=LLVM, fetch=fetch).readings
+    assert (reading.ir.strip(), spelt(reading)) == (IR, "mlir-opt -cse")
 
 
 def test_an_archive_gives_bytecode_commands_and_inputs():

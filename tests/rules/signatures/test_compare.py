@@ -56,6 +56,8 @@ def test_errors(reported, observed, expected):
         ("Segmentation fault", "", SIGNAL_ONLY),
         (trace("mlir::fuse"), trace("mlir::inlined", "mlir::fuse"), SAME),
         (trace("mlir::fuse"), BANNER, SIGNAL_ONLY),
+        (trace("mlir::Type::getContext", "mlir::VectorType::get", "widen"), trace("mlir::Type::getContext", "mlir::VectorType::get"), SAME),
+        ("Segmentation fault", "a.c:1: INVALID_ARGUMENT; allocator cannot allocate a buffer", DIFFERENT),
         (trace("mlir::Operation::fold"), trace("mlir::Operation::fold"), SIGNAL_ONLY),
         (trace("fuse", "Tiler::runOnOperation"), trace("merge", "TilerPass::runOnOperation"), SIGNAL_ONLY),
         (trace("fuse", "TilePass::runOnOperation"), trace("merge", "LinkExecutablesPass::runOnOperation"), DIFFERENT),
