@@ -47,7 +47,7 @@ def main(git_dir: str, reports: str) -> None:
         ]
         requests.append(1)  # The comparison, which gives the date at which the two ends part.
 
-        def get(path: str, kind: type, report: str = text, **query: str) -> object:
+        def get(path: str, kind: type, /, report: str = text, **query: str) -> object:
             requests[-1] += 1
             if path.startswith("git/trees/"):
                 files = git("ls-tree", "-r", "--name-only", path.removeprefix("git/trees/")).splitlines()

@@ -59,14 +59,14 @@ class _Tree(msgspec.Struct):
 
 
 class Get(Protocol):
-    def __call__(self, path: str, kind: type[T], **query: str | int) -> T:
+    def __call__(self, path: str, kind: type[T], /, **query: str | int) -> T:
         """GitHub's answer for a path below the repository."""
 
 
 def ranked_through_api(settings: Settings, edge: Edge, clues: Clues, is_fix: bool) -> list[Ranked]:
     client = connect(settings, settings.repo or edge.repo)
 
-    def get(path: str, kind: type[T], **query: str | int) -> T:
+    def get(path: str, kind: type[T], /, **query: str | int) -> T:
         return send(client, settings.github, "GET", f"/repos/{edge.repo}/{path}", query).parse(kind)
 
     commits: list[Commit] = []
