@@ -46,7 +46,8 @@ def _compare_crashes(reported: Log, observed: Log) -> Match:
     if asserted and observed.first(Source.FATAL):
         if not _is_among(asserted, observed):
             return Match.DIFFERENT
-        if not read_failure(asserted).failure_class.shared_by:
+        # An assertion that many callers share is told by its caller, if the report shows one.
+        if not (read_failure(asserted).failure_class.shared_by and telling(reported.frames)):
             return Match.SAME
     error = reported.first(Source.ERROR)
     if error and not is_wrapper(error) and _is_among(error, observed):
