@@ -32,7 +32,6 @@ from reproducers.search import narrow
 from reproducers.search.investigation import Investigation
 from reproducers.search.plan import Between, Listener, Plan
 from reproducers.verdict import judge, without_reproducer
-from rules import signatures
 from rules.toolchains import TOOLCHAINS
 
 log = logging.getLogger(__name__)
@@ -148,7 +147,7 @@ class Triager:
 
     def _plan(self, session: Session, report: Report, options: Options) -> tuple[Plan, bool]:
         """Also says whether its builds are other than those that a standing verdict is made on."""
-        is_assertion = bool(report.symptom and signatures.is_assertion(report.symptom.log))
+        is_assertion = bool(report.symptom and report.symptom.is_assertion)
         local = self._services.local_builds(report.toolchain)
         trusted = [build for build in local if is_assertion and flavour.has_assertions(session.runner, build)]
         usual = Catalogue(session.source, _nightlies(session), trusted, is_assertion)

@@ -204,7 +204,7 @@ class CompileEvaluator:
         if seen.outcome in (Outcome.FAIL, Outcome.SKIP):
             return seen
         is_refused = seen.reached is None  # By the verifier, before any assertion of a pass.
-        is_assertion = symptom and signatures.is_assertion(symptom.log) and not is_refused
+        is_assertion = symptom and symptom.is_assertion and not is_refused
         if is_assertion and not flavour.has_assertions(self.session.runner, build):
             ending = f"fails otherwise ({seen.detail})" if seen.outcome is Outcome.OTHER else "gets through"
             return seen.skipped(Reason.NO_ASSERTIONS, f"{ending}, but has no assertions")

@@ -9,7 +9,7 @@ from reproducers.extract.document import Document, read_thread
 from reproducers.extract.ir.sources import read_sources
 from reproducers.extract.readings import build_readings
 from reproducers.extract.remote.links import Fetcher, repository_links
-from reproducers.extract.symptoms import read_symptom, settle
+from reproducers.extract.symptoms import needs_checked_build, read_symptom, settle
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import versions
 from reproducers.model import Assumed, Assumption, Reason, Report, Symptom, Thread
@@ -48,7 +48,7 @@ def read_report(thread: Thread, fetch: Fetcher | None) -> Report:
         alternatives=tuple(alternatives_to(document, readings, guesses)),
         reason=None if readings else _reason(document, symptom),
         sightings=tuple(versions.read_sightings(document, toolchain)) if symptom else (),
-        assumptions=tuple(_unread(document)),
+        assumptions=tuple(_assumptions(document, symptom)),
         broken_links=document.broken_links,
         is_patch=bool(thread.patch or tests),
     )
@@ -66,10 +66,13 @@ def _with_named_tests(document: Document, toolchain: str, fetch: Fetcher | None)
     return read_thread(replace(document.thread, posts=(linked, *replies)), fetch)
 
 
-def _unread(document: Document) -> Iterator[Assumption]:
+def _assumptions(document: Document, symptom: Symptom | None) -> Iterator[Assumption]:
     yield from (Assumption(Assumed.READING_LIMIT, text) for text in document.cuts)
     if document.broken_links:
         yield Assumption(Assumed.UNTRIED_REPRODUCER, "A link that may hold a reproducer was not fetched.")
+    if needs_checked_build(symptom, document):
+        text = "The report comes from a sanitizer or from extra checks, which these builds lack."
+        yield Assumption(Assumed.UNCHECKED_BUILD, text)
 
 
 def _reason(document: Document, symptom: Symptom | None) -> Reason:

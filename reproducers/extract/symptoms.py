@@ -13,7 +13,7 @@ from reproducers.extract.text.pieces import Role
 from reproducers.extract.words import cues, failures
 from reproducers.extract.words.hardware import read_hardware
 from reproducers.model import Kind, Stage, Symptom
-from rules.signatures import classify
+from rules.signatures import classify, is_assertion
 
 _POSTS = 40  # A failure is told early, if at all.
 _LOGS = 20  # Of one post.
@@ -27,6 +27,14 @@ _MESSAGE = re.compile(r"' op |failed to legalize|error:|Assertion `|[A-Z_]{7};")
 _EXAMPLE_FAILS = cues.any_of(
     r"(?:this|it|above|following)(?: \w+)? (?:fails to (?:compile|legalize)|crashes)"
 )
+_ASSERTION = re.compile(
+    r"(?<![\w.-])(?:assertion|(?:an|the|this) assert|asserts)(?![\w.]\w|s\b)", re.IGNORECASE
+)
+_CHECKER = re.compile(
+    r"Sanitizer: |\b(?:[AMT]|UB)San\b|\bvalgrind\b|\d: runtime error: |expensive[\w -]{0,20}checks",
+    re.IGNORECASE,
+)
+_PLAIN_CRASH = re.compile(r"Sanitizer: (?:SEGV|FPE|stack-overflow)|Segmentation fault|\d: error: ")
 _DUMP = re.compile(
     r"^[^\n]{0,12} IR Dump (?![^\n]*Failed)[^\n]*+"
     r"(?>(?:\n(?![^\n]*(?:error:|Assertion|Stack dump|PLEASE| IR Dump ))[^\n]*+)*)\n?",
@@ -78,6 +86,10 @@ def symptom_in_logs(document: Document, indices: Iterable[int]) -> Symptom | Non
 
 def settle(symptom: Symptom, document: Document, runs: bool | None, only_parses: bool) -> Symptom:
     """Corrects the stage by what the commands can reach. `runs` is None when they leave that open."""
+    if is_assertion(symptom.log):
+        symptom = replace(symptom, is_assertion=True)
+    elif symptom.kind in (Kind.CRASH, Kind.DIAGNOSTIC) and _tells_of_assertion(symptom, document):
+        symptom = replace(symptom, kind=Kind.CRASH, is_assertion=True)
     in_runner = re.search(r"arguments: \S*mlir-(?:cpu-)?runner", symptom.log)
     is_at_run_time = symptom.stage is Stage.RUN or (runs and (symptom.kind is Kind.WRONG_RESULT or in_runner))
     if symptom.kind is Kind.RUNTIME_ERROR or (is_at_run_time and runs is not False):
@@ -88,6 +100,20 @@ def settle(symptom: Symptom, document: Document, runs: bool | None, only_parses:
         return replace(symptom, stage=stage)
     proses = map(document.prose, range(min(len(document.thread.posts), _POSTS)))
     return replace(symptom, stage=stage, hardware=read_hardware(document.title, proses))
+
+
+def _tells_of_assertion(symptom: Symptom, document: Document) -> bool:
+    """Words count where no log shows an ordinary error in the assertion's place."""
+    logged = classify(symptom.log)
+    words = cues.without_code(f"{document.title}\n{document.prose(0)}")
+    return bool(_ASSERTION.search(words)) and not (logged and logged.kind is Kind.DIAGNOSTIC)
+
+
+def needs_checked_build(symptom: Symptom | None, document: Document) -> bool:
+    """Whether the failure was found by a sanitizer or by checks that even builds with assertions lack."""
+    texts = (document.title, document.prose(0), symptom.log if symptom else "")
+    is_plain_crash = _PLAIN_CRASH.search(texts[-1]) or is_assertion(texts[-1])
+    return any(map(_CHECKER.search, texts)) and not is_plain_crash
 
 
 def tells_of_failure(document: Document, post: int) -> bool:

@@ -63,6 +63,7 @@ class Assumed(StrEnum):
     STAND_IN_DEVICE = "stand-in-device"
     OTHER_HARDWARE = "other-hardware"
     PATCHED_BUILD = "patched-build"
+    UNCHECKED_BUILD = "unchecked-build"
     OLDER_BUILD = "older-build"
     UNTRIED_BUILDS = "untried-builds"
     UNTRIED_REPRODUCER = "untried-reproducer"
@@ -122,6 +123,7 @@ COSTS = {
     Assumed.STAND_IN_DEVICE: Cost(_CLOSABLE, _CLOSABLE, reason=Reason.HARDWARE),
     Assumed.OTHER_HARDWARE: Cost(_FAILING, _FIXED, reason=Reason.HARDWARE),
     Assumed.PATCHED_BUILD: Cost(_FIXED, _FIXED),
+    Assumed.UNCHECKED_BUILD: Cost(_FAILING, _FAILING),
     Assumed.OLDER_BUILD: Cost(_FIXED, _FIXED, ask=Ask.VERSION),
     Assumed.UNTRIED_BUILDS: Cost(_CLOSABLE, _CLOSABLE, hides=False),
     Assumed.UNTRIED_REPRODUCER: Cost(_FIXED, _FIXED),

@@ -17,6 +17,7 @@ class Symptom:
     log: str = ""  # As quoted in the thread.
     hardware: str = ""  # The GPU or driver that the report is about, if it is about one.
     adopted_log: str = ""  # From a run of ours, where the thread quotes no whole error.
+    is_assertion: bool = False  # By its log or its words, only a build with assertions need show it.
 
 
 @dataclass(frozen=True)

@@ -193,3 +193,23 @@ def test_a_reply_counts_only_if_its_author_saw_the_bug(reply, later):
 def test_a_dump_of_another_function_is_no_wrong_result():
     body = f"This op is not handled:{fence(IR)}A related pass results in{fence(OTHER_IR)}"
     assert best(body, repo=LLVM).symptom.kind is Kind.DIAGNOSTIC
+
+
+@pytest.mark.parametrize(
+    ("words", "is_assertion"),
+    [
+        ("This fails. To get past the assert, I changed the folder.", True),
+        ("It crashes with an assertion failure.", True),
+        ("It crashes in a build with assertions enabled.", False),
+        ("It fails to lower cf.assert, and the assert.op too.", False),
+        (f"It should be an assertion, but it fails:{fence(ERROR)}", False),
+    ],
+)
+def test_an_assertion_may_be_told_in_words(words, is_assertion):
+    assert report(f"{fence(IR)}`mlir-opt -cse`\n\n{words}").symptom.is_assertion is is_assertion
+
+
+@pytest.mark.parametrize(("found", "codes"), [("heap-use-after-free", ["unchecked-build"]), ("SEGV", [])])
+def test_what_only_a_sanitizer_shows_is_assumed(found, codes):
+    log = f"==1==ERROR: AddressSanitizer: {found} on address 0x60"
+    assert [each.code for each in report(f"{fence(IR)}`mlir-opt -cse`{fence(log)}").assumptions] == codes
