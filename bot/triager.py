@@ -96,7 +96,9 @@ class Triager:
         before, verdict = stored
         if check.device and not options.device:
             return verdict
-        if check.fingerprint != self._fingerprint(thread, options):
+        # A verdict that was made for posting has run more builds, so it also serves where none is posted.
+        ways = options, replace(options, will_post=True)
+        if check.fingerprint not in (self._fingerprint(thread, way) for way in ways):
             return None
         if verdict.status is not Status.NO_REPRODUCER and not self._has_newest_build(verdict):
             return None

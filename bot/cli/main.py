@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from typing import NoReturn
 
 import click
@@ -71,7 +72,8 @@ def main() -> None:
         from sqlalchemy.exc import DBAPIError
 
         if not isinstance(error, DBAPIError):
-            raise
+            traceback.print_exc()
+            _exit(1)
         _fail(f"The database failed: {error.orig}", 1)
     _exit(0)
 

@@ -34,6 +34,8 @@ class Compiler:
     threads: bool = False  # Off is faster, but a crash or hang may need them.
     seconds: float | None = None
     attempt: int = 0
+    # IR that is too broken to print is how a build without assertions shows what one would have caught.
+    counts_dump_crash: bool = False
 
     def run(self, command: Command, source: bytes) -> Run:
         runner = self.session.runner
@@ -42,7 +44,7 @@ class Compiler:
             return runner.run(self.build, job, Extra("onnx", partial(interpreter, *ONNX_PACKAGES)))
         job = Job(self._argv(command), {**self.files, INPUT: source}, self.seconds, self.attempt)
         run = runner.run(self.build, job)
-        if run.code > _SIGNALLED and _ERROR_LINE.search(run.stderr):
+        if run.code > _SIGNALLED and _ERROR_LINE.search(run.stderr) and not self.counts_dump_crash:
             # Printing IR that has just failed to verify can itself crash.
             argv = tuple(arg for arg in job.argv if not arg.endswith("print-ir-after-failure"))
             plain = runner.run(self.build, replace(job, argv=argv))

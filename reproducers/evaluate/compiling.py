@@ -84,7 +84,9 @@ class CompileEvaluator:
 
     def compiler(self, build: Build, attempt: int = 0, seconds: float | None = None) -> Compiler:
         needs_threads = self.reading.stage is not Stage.RUN and self.reading.kind in (Kind.CRASH, Kind.HANG)
-        return Compiler(self.session, build, self.reading.files, needs_threads, seconds, attempt)
+        is_assertion = bool(self.reading.symptom and self.reading.symptom.is_assertion)
+        files = self.reading.files
+        return Compiler(self.session, build, files, needs_threads, seconds, attempt, is_assertion)
 
     def _finished(
         self, build: Build, form: Translation, run: Run, attempt: int, seconds: float | None

@@ -148,6 +148,22 @@ def test_an_output_that_keeps_what_was_lost_is_not_the_reported_one(rerun):
     assert (verdict["status"], verdict["fixed"]) == ("fixed", ["3.11.0", "3.12.0"])
 
 
+def test_our_own_dump_does_not_turn_an_error_into_a_crash(rerun):
+    program = """func.func @first(%a: i1, %b: i1) -> i1 {
+  return %b : i1
+}
+func.func @caller(%a: i1) -> i1 {
+  %true = arith.constant true
+  %r = call @first(%true, %a) : (i1, i1) -> i1
+  return %r : i1
+}"""
+    error = "a.mlir:6:8: error: null operand found"
+    verdict = rerun(
+        f"LLVM 20.1.8:{fence(program)}`mlir-opt --remove-dead-values`{fence(error)}", "--latest", "20.1.8"
+    )
+    assert (verdict["status"], verdict["kind"]) == ("reproduces", "diagnostic")
+
+
 def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):
     shutil.copy(EXP2, tmp_path / "issue.json")
     what_if = ("rerun", tmp_path / "issue.json", "--json", "--latest", "20230404.479")

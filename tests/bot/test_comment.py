@@ -97,7 +97,8 @@ def test_quoted_text_mentions_no_one_links_nothing_and_stays_in_its_place(words)
         "github.com/iree-org/iree/" in token.attrs["href"] for token in inline if token.type == "link_open"
     )
     assert [token.content for token in inline if token.type == "html_inline"] == ["<sub>", "</sub>"]
-    assert [block.content[:9] for block in blocks if block.type == "html_block"] == ["<details>", "</details"]
+    folds = [block.content[:9] for block in blocks if block.type == "html_block"]
+    assert folds == ["<details>", "</details"] * 3
 
 
 def test_it_stays_under_githubs_limit():

@@ -141,7 +141,7 @@ def test_a_full_disk_is_an_error_and_no_verdict(triage, services, tmp_path):
     done = subprocess.run(
         [*small, sys.executable, "-m", "bot", *QUICK], env=environment, capture_output=True, text=True
     )
-    assert (done.returncode, done.stdout) == (1, "")
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
     assert "No space left on device" in done.stderr
     assert "Traceback" not in done.stderr
     triage("show", EXP2, code=2)

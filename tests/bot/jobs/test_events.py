@@ -139,6 +139,6 @@ def test_a_new_build_rechecks_every_stored_reproducer(github, bench, was_posted)
     assert [verdicts.load(bench.engine, f"{REPO}#{n}")[1].latest for n in (1, 2, 3)] == ["20.1.8"] * 3
     said = [(comment.issue.number, comment.body.splitlines()[1]) for comment in github.created]
     assert [number for number, _ in said] == ([1, 2, 1] if was_posted else [1])
-    assert "fixed: it fails as reported on MLIR 19.1.7" in said[0][1]
+    assert "Fixed: it fails as reported on MLIR 19.1.7" in said[0][1]
     assert all("20.1.8" in line for _, line in said)
     assert bench.most_waiting <= 2

@@ -117,11 +117,13 @@ def test_the_table_then_a_second_scan_then_posting(github, settings, triage):
     assert not github.writes
 
     twins[0].change(body=failing_report("edited"))
-    assert triage("scan", REPO, "--json", "--post").json["triaged"] == 1
+    assert triage("scan", REPO, "--json").json["triaged"] == 1
+    triage("scan", REPO, "--post")
     assert sorted(comment.issue.number for comment in github.created) == [1, 2, 3]
     github.requests.clear()
     assert triage("scan", REPO, "--json", "--post").json["triaged"] == 0
     assert sum(path.startswith("/repos/") for _, path in github.requests) == 3
+    assert triage("scan", REPO, "--json").json["triaged"] == 0
 
 
 def test_a_folder(settings, triage, tmp_path):
