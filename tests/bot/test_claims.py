@@ -80,6 +80,7 @@ def test_a_file_that_an_option_names_is_used_or_assumed_away(rerun, tmp_path):
     (tmp_path / "cpu.txt").write_text("# Ours\r\n--iree-hal-target-backends=llvm-cpu\r\n")
     said = rerun(report.replace(" --iree-hal-target-backends=vmvx", ""), *OLD_IREE)
     assert (said["status"], said["closable"]) == ("fixed", True)
+    assert said["upgraded"]["commands"][0]["args"] == ["--iree-hal-target-backends=llvm-cpu"]
 
 
 def test_another_projects_tool_is_named(rerun):

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from reproducers.extract.commands.options import FILE_OPTIONS, read_invocation
+from reproducers.extract.commands.options import FILE_OPTIONS, Invocation, read_invocation
 from reproducers.extract.document import Document
+from reproducers.extract.text.blocks import decode
 from reproducers.model import Assumed, Assumption, Command, Reading
 from rules.model import option_name
 
@@ -28,7 +29,22 @@ def with_files(reading: Reading, document: Document) -> Reading:
     )
 
 
-def _resolved(command: Command, document: Document, may_nest: bool = True) -> _Resolved:
+def with_flag_files(invocation: Invocation, document: Document) -> Invocation:
+    """Spells out the flag files that the thread brings, so that nothing in them is inferred again."""
+    tool, assumptions = invocation.command.tool, list(invocation.assumptions)
+    args: list[str] = []
+    for arg in invocation.command.args:
+        content = document.file(arg.rpartition("=")[2]) if option_name(arg) == "flagfile" else None
+        flags = [line.strip() for line in decode(content or b"").splitlines() if line.strip().startswith("-")]
+        if content and (listed := read_invocation(tool, flags)):
+            args += listed.command.args
+            assumptions += listed.assumptions
+        else:
+            args.append(arg)
+    return replace(invocation, command=Command(tool, tuple(args)), assumptions=tuple(assumptions))
+
+
+def _resolved(command: Command, document: Document) -> _Resolved:
     args: list[str] = []
     files: dict[str, bytes] = {}
     assumptions: list[Assumption] = []
@@ -36,16 +52,9 @@ def _resolved(command: Command, document: Document, may_nest: bool = True) -> _R
         option = option_name(arg)
         name = arg.rpartition("=")[2].partition("@")[0]  # As in `scope=weights.irpa` and `spec.mlir@entry`.
         content = document.file(name) if FILE_OPTIONS.fullmatch(option) else b""
-        if content is None or (option == "flagfile" and not may_nest):
+        if content is None or option == "flagfile":
             text = f"--{option} was left out, since the thread does not bring {name}."
             assumptions.append(Assumption(Assumed.DROPPED_FLAG, text))
-        elif option == "flagfile":
-            lines = (line.strip() for line in content.decode(errors="replace").splitlines())
-            if listed := read_invocation(command.tool, [line for line in lines if line.startswith("-")]):
-                inner = _resolved(listed.command, document, may_nest=False)
-                args += inner.command.args
-                files |= inner.files
-                assumptions += [*listed.assumptions, *inner.assumptions]
         else:
             args.append(arg)
             files |= {name: content} if content else {}

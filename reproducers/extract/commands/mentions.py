@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from reproducers.extract import limits
+from reproducers.extract.commands.files import with_flag_files
 from reproducers.extract.commands.lit import commented_commands
 from reproducers.extract.commands.options import Invocation
 from reproducers.extract.commands.shell import Pipeline, read_pipelines, read_variables
@@ -48,7 +49,8 @@ def read_mentions(document: Document) -> list[Mention]:
         if piece.role in (Role.OUTPUT, Role.COMMAND) and "=" in piece.text:
             variables.update(read_variables(piece.text))
         for mention in _in_piece(document, index, variables):
-            mentions.append(linked(mention, mentions))
+            chain = tuple(with_flag_files(invocation, document) for invocation in mention.chain)
+            mentions.append(linked(replace(mention, chain=chain), mentions))
             if len(mentions) == limits.COMMANDS:
                 document.cut(f"Only the first {limits.COMMANDS} commands of the thread were read.")
                 return mentions
