@@ -27,7 +27,17 @@ from reproducers.builds.selection import Catalogue
 from reproducers.builds.sources import artifacts
 from reproducers.evaluate.session import Session
 from reproducers.extract import Fetcher, read_report
-from reproducers.model import InfrastructureError, InputError, Range, Report, Status, Thread, Verdict
+from reproducers.model import (
+    InfrastructureError,
+    InputError,
+    Kind,
+    Range,
+    Report,
+    Status,
+    Symptom,
+    Thread,
+    Verdict,
+)
 from reproducers.search import narrow
 from reproducers.search.investigation import Investigation
 from reproducers.search.plan import Between, Listener, Plan
@@ -145,6 +155,12 @@ class Triager:
         with self._services.session(report.toolchain, options.device, online=options.online) as session:
             plan, is_what_if = self._plan(session, report, options)
             verdict, investigation = judge(session, report, plan)
+            if verdict.witness is None and report.symptom and report.symptom.kind is Kind.CRASH:
+                # The reporter's build may have had assertions, which change how a program goes wrong.
+                checked = _as_assertion(report)
+                other, _ = self._plan(session, checked, options)
+                if other.builds != plan.builds and (again := judge(session, checked, other))[0].witness:
+                    verdict, investigation = again
             yield replace(verdict, is_what_if=is_what_if, newest_listed=plan.builds[-1].name), investigation
 
     def _plan(self, session: Session, report: Report, options: Options) -> tuple[Plan, bool]:
@@ -197,6 +213,14 @@ class Triager:
         text = replace(thread, repo="", is_open=True, is_private=False)
         how = options.latest, options.device, options.online, options.will_post, self._setup
         return hashlib.sha256(msgspec.json.encode([text, how])).hexdigest()
+
+
+def _as_assertion(report: Report) -> Report:
+    def marked(symptom: Symptom | None) -> Symptom | None:
+        return replace(symptom, is_assertion=True) if symptom else None
+
+    readings = tuple(replace(each, symptom=marked(each.symptom)) for each in report.readings)
+    return replace(report, symptom=marked(report.symptom), readings=readings, alternatives=())
 
 
 def _nightlies(session: Session) -> list[Build]:

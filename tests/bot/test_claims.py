@@ -9,8 +9,9 @@ import pytest
 
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
+from reproducers.model import Post, Thread
 from tests.conftest import CASES, ROOT
-from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence
+from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence, spelt
 
 INPUTS = ROOT / "tests/inputs"
 OLD_IREE = ("--latest", "20230419.494")
@@ -163,6 +164,13 @@ func.func @caller(%a: i1) -> i1 {
         f"LLVM 20.1.8:{fence(program)}`mlir-opt --remove-dead-values`{fence(error)}", "--latest", "20.1.8"
     )
     assert (verdict["status"], verdict["kind"]) == ("reproduces", "diagnostic")
+
+
+def test_a_crash_that_only_a_build_with_assertions_shows(rerun):
+    case = json.loads((ROOT / "tests/hard-cases/mlir/silent-assert-live/issue.json").read_text())
+    reading = read_report(Thread("", (Post(case["body"]),)), None).readings[0]
+    verdict = rerun(f"# A crash\nWith LLVM 22.1.8, `{spelt(reading)}` crashes on this:{fence(reading.ir)}")
+    assert (verdict["status"], verdict["latest"], verdict["introduced"]) == ("reproduces", "22.1.8+xtc", None)
 
 
 def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):

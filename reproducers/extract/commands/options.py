@@ -154,6 +154,10 @@ def _joined(words: Sequence[str], in_prose: bool) -> Iterator[str]:
 def _is_value(option: str, word: str) -> bool:
     if not is_option(option) or is_option(word):
         return False
+    if option_name(option).endswith("pipeline") and _FILE.search(
+        word
+    ):  # A pass of that name, then the input.
+        return False
     return bool(_TAKES_VALUE.fullmatch(option_name(option))) or word.isdigit()
 
 

@@ -35,6 +35,7 @@ _KINDS = one_of(
         r"(?:incorrectly|wrongly|silently) (?!reject|fail|report|complain|flag|diagnos)\w+",
         r"(?:fold|simplif|comput|lower)\w+ (?:\w+ ){0,3}?(?:incorrectly|wrongly)",
         r"only (?:right|correct|valid) (?:for|if|when)",
+        r"fail(?:s|ed)? to (?:remove|fold|eliminate|simplify|canonicali[sz]e|optimi[sz]e|fuse|hoist)\b",
         r"changes? (?:the )?(?:program'?s? )?(?:semantics|meaning|result|behaviou?r)",
     ),
     DIAGNOSTIC=phrases(

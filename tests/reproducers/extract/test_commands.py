@@ -272,3 +272,8 @@ def test_a_command_in_a_comment_may_head_its_output():
         f"// mlir-opt --own a.mlir | mlir-opt:\n{ERROR}"
     )
     assert [*map(spelt, report(fence(IR) + printed, repo=LLVM).readings)] == ["mlir-opt --own | mlir-opt"]
+
+
+def test_the_input_after_a_pipeline_is_not_its_value():
+    reading = best(f"It crashes:{fence(IR)}`iree-opt --iree-flow-transformation-pipeline a.mlir`")
+    assert spelt(reading) == "iree-opt --iree-flow-transformation-pipeline"

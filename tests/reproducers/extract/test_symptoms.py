@@ -213,3 +213,9 @@ def test_an_assertion_may_be_told_in_words(words, is_assertion):
 def test_what_only_a_sanitizer_shows_is_assumed(found, codes):
     log = f"==1==ERROR: AddressSanitizer: {found} on address 0x60"
     assert [each.code for each in report(f"{fence(IR)}`mlir-opt -cse`{fence(log)}").assumptions] == codes
+
+
+def test_a_missed_optimisation_is_no_error():
+    assert (
+        report(f"The pass fails to remove the sum.{fence(IR)}`mlir-opt -cse`").symptom.kind == "wrong-result"
+    )
