@@ -35,8 +35,8 @@ def with_flag_files(invocation: Invocation, document: Document) -> Invocation:
     args: list[str] = []
     for arg in invocation.command.args:
         content = document.file(arg.rpartition("=")[2]) if option_name(arg) == "flagfile" else None
-        flags = [line.strip() for line in decode(content or b"").splitlines() if line.strip().startswith("-")]
-        if content and (listed := read_invocation(tool, flags)):
+        flags = [line.strip() for line in decode(content).splitlines()] if content else []
+        if flags and (listed := read_invocation(tool, [flag for flag in flags if flag.startswith("-")])):
             args += listed.command.args
             assumptions += listed.assumptions
         else:
