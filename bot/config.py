@@ -76,6 +76,7 @@ class LimitSettings(Section, frozen=True):
     memory_mb: Count = 4096
     disk_mb: Count = 1024
     processes: Count = 256
+    triage_seconds: Amount = 180  # The budget of one triage of a small program.
 
 
 class ReportSettings(Section, frozen=True):

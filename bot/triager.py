@@ -67,14 +67,14 @@ class Triager:
     def __init__(self, settings: Settings, engine: Engine, options: Options) -> None:
         """`options` are the usual ones of its user. Each call is given its own."""
         self.settings, self.engine, self.options = settings, engine, options
-        self._services = Services(settings, StoredRuns(engine))
+        self.services = Services(settings, StoredRuns(engine))
         self._listing = threading.Lock()
         self._newest: dict[str, Build] = {}
         self._listed_at = -math.inf
 
     def triage(self, thread: Thread, options: Options) -> Verdict:
         """Reads, reruns, searches and stores. On an InfrastructureError or InputError nothing is stored."""
-        with self._judged(thread, options) as (verdict, investigation):
+        with self.judged(thread, options) as (verdict, investigation):
             if options.online and investigation:
                 reading = investigation.candidate.reading
                 evidence = thread, verdict.signature, reading.ir, reading.commands
@@ -132,7 +132,7 @@ class Triager:
         """A lit test that shows the failure. Raises InputError when no build fails as reported."""
         from reproducers.reduce import reduce  # noqa: PLC0415 (NumPy)
 
-        with self._judged(thread, options) as (verdict, investigation):
+        with self.judged(thread, options) as (verdict, investigation):
             if investigation is None:
                 raise InputError("There is nothing to reduce: the thread holds no reproducer.")
             return reduce(investigation, verdict.status is Status.FIXED, seconds)
@@ -140,19 +140,19 @@ class Triager:
     def export(self, thread: Thread, options: Options, folder: Path) -> None:
         from reproducers.export.folder import export  # noqa: PLC0415 (NumPy)
 
-        with self._judged(thread, options) as (_, investigation):
+        with self.judged(thread, options) as (_, investigation):
             if investigation is None:
                 raise InputError("There is nothing to export: the thread holds no reproducer.")
             export(investigation, folder)
 
     @contextmanager
-    def _judged(self, thread: Thread, options: Options) -> Iterator[tuple[Verdict, Investigation | None]]:
+    def judged(self, thread: Thread, options: Options) -> Iterator[tuple[Verdict, Investigation | None]]:
         """None when there is nothing to run. Within the block, the investigation can be run further."""
         report = read_report(thread, self._fetcher() if options.online else None)
         if not report.readings:
             yield without_reproducer(report), None
             return
-        with self._services.session(report.toolchain, options.device, online=options.online) as session:
+        with self.services.session(report.toolchain, options.device, online=options.online) as session:
             plan, is_what_if = self._plan(session, report, options)
             verdict, investigation = judge(session, report, plan)
             if verdict.witness is None and report.symptom and report.symptom.kind is Kind.CRASH:
@@ -166,7 +166,7 @@ class Triager:
     def _plan(self, session: Session, report: Report, options: Options) -> tuple[Plan, bool]:
         """Also says whether its builds are other than those that a standing verdict is made on."""
         is_assertion = bool(report.symptom and report.symptom.is_assertion)
-        local = self._services.local_builds(report.toolchain)
+        local = self.services.local_builds(report.toolchain)
         trusted = [build for build in local if is_assertion and flavour.has_assertions(session.runner, build)]
         usual = Catalogue(session.source, _nightlies(session), trusted, is_assertion)
         asked = usual if options.is_unattended and not options.bounds else replace(usual, local=local)
@@ -188,7 +188,7 @@ class Triager:
         return LinkFetcher(self.settings)
 
     def _list_newest(self, toolchain: str) -> Build:
-        with self._services.session(toolchain, fresh=True, online=self.options.online) as session:
+        with self.services.session(toolchain, fresh=True, online=self.options.online) as session:
             if self.options.is_unattended:
                 with suppress(InfrastructureError):
                     session.source.keep_nightlies()

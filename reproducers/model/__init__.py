@@ -1,6 +1,7 @@
 """The plain data that moves through a triage: thread -> readings -> runs -> observations -> verdict."""
 
 from reproducers.model.assumptions import COSTS, Ask, Assumed, Assumption, Claim, Reason, most_claimable
+from reproducers.model.cause import Cause, Layer, Workaround
 from reproducers.model.errors import BuildUnavailable, InfrastructureError, InputError, LinkError
 from reproducers.model.report import BrokenLink, Expectation, Reading, Report, Sighting, Symptom
 from reproducers.model.run import Mismatch, Observation, Outcome, Range, Run, Stretch, Witness, stretches_in
@@ -16,6 +17,7 @@ __all__ = [
     "Assumption",
     "BrokenLink",
     "BuildUnavailable",
+    "Cause",
     "Claim",
     "Command",
     "Duplicate",
@@ -26,6 +28,7 @@ __all__ = [
     "InputError",
     "IssueRef",
     "Kind",
+    "Layer",
     "LinkError",
     "Mismatch",
     "Observation",
@@ -48,6 +51,7 @@ __all__ = [
     "Translation",
     "Verdict",
     "Witness",
+    "Workaround",
     "most_claimable",
     "stretches_in",
 ]

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from reproducers.model.assumptions import Ask, Assumption, Claim, Reason, most_claimable
+from reproducers.model.cause import Cause, Workaround
 from reproducers.model.report import BrokenLink
 from reproducers.model.run import Mismatch, Observation, Range, Stretch, Witness
 from rules.model import Kind, Signature, Stage, Translation
@@ -86,12 +87,11 @@ class Verdict:
     assumptions: tuple[Assumption, ...] = ()
     asks: tuple[Ask, ...] = ()
     latest_date: datetime | None = None  # When the latest build's source left the main branch.
-    newest_listed: str = (
-        ""  # It is newer than `latest` when it was unavailable, or unfit to judge this report.
-    )
-    is_what_if: bool = (
-        False  # Made on other builds than the usual ones, so it is not the standing verdict.
-    )
+    # Newer than `latest` when it was unavailable, or unfit to judge this report.
+    newest_listed: str = ""
+    is_what_if: bool = False  # Made on other builds than the usual ones, so not the standing verdict.
+    cause: Cause | None = None
+    workarounds: tuple[Workaround, ...] = ()  # The best first.
 
     @property
     def live(self) -> Stretch[str] | None:
