@@ -16,19 +16,23 @@ _TOKEN = r"\b(?:gh[pousr]_|github_pat_|eyJ)[\w.-]{16,}"
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "color_message"}
 
 
+def without_secrets(settings: Settings, text: str) -> str:
+    secrets = [os.environ.get(name, "").strip() for name in SECRET_VARIABLES]
+    secrets.append(make_url(settings.database_url).password or "")
+    return re.sub("|".join([*(re.escape(secret) for secret in secrets if secret), _TOKEN]), "[secret]", text)
+
+
 class JsonFormatter(logging.Formatter):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        secrets = [os.environ.get(name, "").strip() for name in SECRET_VARIABLES]
-        secrets.append(make_url(settings.database_url).password or "")
-        self._secret = re.compile("|".join([*(re.escape(secret) for secret in secrets if secret), _TOKEN]))
+        self._settings = settings
 
     def format(self, record: logging.LogRecord) -> str:
         fields = {name: value for name, value in vars(record).items() if name not in _STANDARD}
         if record.exc_info:
             fields["exception"] = self.formatException(record.exc_info)
         entry = {
-            name: value if isinstance(value, int | float) else self._secret.sub("[secret]", str(value))
+            name: value if isinstance(value, int | float) else without_secrets(self._settings, str(value))
             for name, value in {"message": record.getMessage(), **fields}.items()
         }
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")

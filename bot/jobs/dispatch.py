@@ -12,6 +12,7 @@ from bot.github.transport import RateLimited, Refused
 from bot.jobs import commands, issues, model, poll, rechecks
 from bot.jobs.context import Context
 from bot.jobs.model import Job
+from bot.logs import without_secrets
 from bot.weekly.publish import publish_due
 from db import repositories
 from reproducers.model import InfrastructureError, InputError
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 LONGEST_DELAY_SECONDS = 3600
 FAULT_TRIES = 80  # About three days: an outage, or a weekend with an expired token.
 OTHER_TRIES = 3
+LONGEST_REASON = 500
 PERIODIC = (model.Poll, model.FindBuilds, model.PublishReport)
 
 
@@ -40,7 +42,8 @@ def attempt(context: Context, job: Job) -> None:
             log.warning("Dropped: %s", error, extra=about)
         else:
             log.exception("Failed", extra=about)
-            raise InfrastructureError(f"{job.id} failed") from None
+            reason = without_secrets(context.settings, str(error) or repr(error))
+            raise InfrastructureError(reason[:LONGEST_REASON]) from None
     else:
         log.debug("Done", extra={**about, "seconds": round(time.monotonic() - started, 3)})
 

@@ -1,5 +1,7 @@
 """What the queue holds. A task names its subject, which is read afresh when the task starts."""
 
+import re
+
 from msgspec import Struct
 
 from bot.github.commands import Command
@@ -16,6 +18,11 @@ def device_queue(device: str) -> str:
 class Tagged(Struct, frozen=True, tag=True):
     """Stored as JSON, so an upgrade can read the jobs in flight as long as new fields have defaults."""
 
+    @property
+    def what(self) -> str:
+        """Its name for people, such as "find builds"."""
+        return re.sub(r"\B(?=[A-Z])", " ", type(self).__name__).lower()
+
 
 class IssueTask(Tagged, frozen=True):
     repo: str
@@ -26,6 +33,10 @@ class Refresh(IssueTask, frozen=True):
     """Triage an issue unasked, if it changed."""
 
     account: str = ""  # Who caused it.
+
+    @property
+    def what(self) -> str:
+        return "triage"
 
 
 class SyncState(IssueTask, frozen=True):
@@ -40,6 +51,10 @@ class VetCommand(IssueTask, frozen=True):
 class RunCommand(IssueTask, frozen=True):
     comment_id: int
     command: Command
+
+    @property
+    def what(self) -> str:
+        return f"/triage {self.command.verb}"
 
 
 class Recheck(Tagged, frozen=True):

@@ -23,6 +23,12 @@ WAITING, DELAYED, RUNNING = "ENQUEUED", "DELAYED", "PENDING"
 FAILED = ("ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
 
 
+def job_of(status: WorkflowStatus) -> Job:
+    """The job in a row that was listed with its input."""
+    assert status.input is not None
+    return msgspec.json.decode(status.input["args"][0], type=Job)
+
+
 class JobQueue:
     def __init__(self, engine: Engine, wait_for_database: bool = True) -> None:
         """A worker waits for a database that is down. The webhook must answer instead."""
@@ -60,6 +66,10 @@ class JobQueue:
         return self._client.list_workflows(
             status=list(states), limit=limit, load_input=False, load_output=False
         )
+
+    def failed(self, limit: int) -> list[WorkflowStatus]:
+        """The newest, with their inputs and errors."""
+        return self._client.list_workflows(status=list(FAILED), limit=limit, sort_desc=True)
 
     def tidy(self) -> None:
         cutoff = (datetime.now(UTC) - KEEP_FINISHED).isoformat()
