@@ -36,6 +36,7 @@ class Compiler:
     attempt: int = 0
     # IR that is too broken to print is how a build without assertions shows what one would have caught.
     counts_dump_crash: bool = False
+    is_verbatim: bool = False  # No option of ours is added, as when a person runs the command.
 
     def run(self, command: Command, source: bytes) -> Run:
         runner = self.session.runner
@@ -82,8 +83,8 @@ class Compiler:
     def _argv(self, command: Command) -> tuple[str, ...]:
         if role_of(command) is ToolRole.JIT:
             return (command.tool, INPUT, *map(_in_jit_folder, command.args))
-        if role_of(command) is ToolRole.TRANSLATOR:
-            return (command.tool, INPUT, *command.args, "-o", OUTPUT)
+        if role_of(command) is ToolRole.TRANSLATOR or self.is_verbatim:
+            return (command.tool, INPUT, *command.args, *(() if command.values("o") else ("-o", OUTPUT)))
         # The dump names the pass that failed.
         ours = ("--mlir-print-ir-after-failure", *["--mlir-disable-threading"] * (not self.threads))
         spelt = self.session.translate_text("", (Command(command.tool, ours),), self.build.version)

@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reproducers.evaluate import structure
+from reproducers.evaluate.compiler import Compiler
 from reproducers.evaluate.compiling import Baseline
 from reproducers.evaluate.execution import inputs, tensors
+from reproducers.evaluate.execution.executor import Executor
 from reproducers.evaluate.execution.oracle import Oracle
-from reproducers.model import Expectation, Outcome
+from reproducers.model import Command, Expectation, Outcome
 from reproducers.search.timeouts import Timeouts
 from rules.toolchains import CPU, VMVX, VULKAN
 
@@ -62,6 +64,25 @@ def test_the_last_of_many_values_is_compared():
     comparison = oracle("50x100xf32=1", is_checked=True).compare(actual, "lavapipe")
     assert comparison.mismatch.columns == ("index", "expected", "lavapipe")
     assert comparison.mismatch.rows == (("[49, 99]", "1", "2"),)
+
+
+@pytest.mark.parametrize("build_name", ["20230419.494", "3.14.0"])
+def test_large_results_are_fetched_in_binary_form(iree, build, build_name):
+    ir = """func.func @f(%a: tensor<20000xf32>, %m: tensor<2xi1>) -> (tensor<20000xi32>, tensor<2xi1>, tensor<20000xf32>) {
+      %i = arith.fptosi %a : tensor<20000xf32> to tensor<20000xi32>
+      return %i, %m, %a : tensor<20000xi32>, tensor<2xi1>, tensor<20000xf32>
+    }"""
+    given = np.arange(20000, dtype="<f4") - 0.5
+    compile_command = Command("iree-compile", ("--iree-hal-target-backends=llvm-cpu",))
+    module = Compiler(iree, build("iree", build_name)).run(compile_command, ir.encode()).output
+    flag, files = inputs.passed(tensors.Tensor(given, (20000,), "f32"), 0)
+    command = Command("iree-run-module", ("--function=f", flag, *inputs.generate(["tensor<2xi1>"]).flags))
+    run = Executor(iree.runner, build("iree", build_name), module, None).call(command, files)
+    whole, mask, same = tensors.results(run.stdout, run.output)
+    assert len(run.stdout) < 400_000
+    assert np.array_equal(whole.values, given.astype(int))
+    assert mask.shape == (2,)
+    assert np.array_equal(same.values, given)
 
 
 def test_a_bin_file_holds_bare_elements():
@@ -141,7 +162,7 @@ def test_generated_inputs_are_seeded_and_indices_stay_in_range():
     assert made == inputs.generate(types)
     assert made.has_chosen_sizes
     assert len(made.files["input0.bin"]) == 3 * 500 * 4
-    assert made.flags[1:] == ("--input=4xi64=1,1,1,1", "--input=1", "--input=2x4xi32=1,1,1,1,1,1,1,1")
+    assert made.flags[1:] == ("--input=4xi64=1", "--input=1", "--input=2x4xi32=1")
 
 
 @pytest.mark.parametrize("kind", ["!hal.buffer", "tensor<4xi4>", "tensor<100000x100000xf32>"])

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 
 from reproducers.builds.model import Build
 from reproducers.builds.runner import Runner
-from reproducers.evaluate.execution import spirv
+from reproducers.evaluate.execution import spirv, tensors
 from reproducers.evaluate.execution.devices import Device
 from reproducers.evaluate.failures import NO_DEVICE
 from reproducers.model import Command, Run
 from reproducers.sandbox.bubblewrap import MAX_ARGUMENT_CHARS
-from reproducers.sandbox.job import Job
+from reproducers.sandbox.job import OUTPUT, Job
 from rules.model import option_name
 
 MODULE, FLAGS = "module.vmfb", "values.flags"
 VALUE_OPTIONS = ("input", "expected_output")
-PRINTED_ELEMENTS = 1 << 24  # The runner elides all past 1,024 by default.
+PRINTED_ELEMENTS = 1 << 14  # A larger result is fetched in binary form, which is a hundred times faster.
+MOST_PRINTED_ELEMENTS = 1 << 24  # For the types that have no such form here.
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,25 @@ class Executor:
     def call(
         self, command: Command, files: Mapping[str, bytes], attempt: int = 0, seconds: float | None = None
     ) -> Run:
+        """`tensors.results` reads the values from the run."""
         command = command.without("output_max_element_count").plus(f"--module={MODULE}")
-        if command.tool == "iree-run-module":
-            command = command.plus(f"--output_max_element_count={PRINTED_ELEMENTS}")
+        if command.tool != "iree-run-module":
+            return self._run(command, files, attempt, seconds)
+        run = self._run(
+            command.plus(f"--output_max_element_count={PRINTED_ELEMENTS}"), files, attempt, seconds
+        )
+        elided = tensors.elided_types(run.stdout)
+        if run.code or run.limit or not any(elided):
+            return run
+        if all(tensors.storage(kind.element) for kind in elided if kind):
+            outputs = (f"--output={f'+{OUTPUT}' if kind else ''}" for kind in elided)
+            written = self._run(command.plus(*outputs), files, attempt, seconds)
+            if not (written.code or written.limit):
+                return replace(run, output=written.output)
+        printing = f"--output_max_element_count={MOST_PRINTED_ELEMENTS}"
+        return self._run(command.plus(printing), files, attempt, seconds)
+
+    def _run(self, command: Command, files: Mapping[str, bytes], attempt: int, seconds: float | None) -> Run:
         files = {**files, MODULE: self.module}
         if any(len(arg) > MAX_ARGUMENT_CHARS for arg in command.args):  # Values that were typed out.
             listed = [arg for arg in command.args if option_name(arg) in VALUE_OPTIONS]

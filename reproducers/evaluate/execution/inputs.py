@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reproducers.evaluate.execution import tensors
+from reproducers.evaluate.execution.tensors import Tensor
 from rules.value_types import read_type
 
 DYNAMIC_SIZE = 4  # One size for all, since dynamic sizes usually must agree.
@@ -16,8 +18,6 @@ MAX_ELEMENTS = 1 << 26
 MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
 FLOATS = (-0.5, 1, -1, 0.5)
-
-_DTYPES = {"f16": "<f2", "f32": "<f4", "f64": "<f8", "bf16": "<f4", "i1": "u1", "index": "<i4"}
 
 
 @dataclass(frozen=True)
@@ -36,34 +36,36 @@ def generate(types: Sequence[str]) -> Inputs | None:
     # An integer may index any other argument, so it stays below every size that could be indexed.
     bound = min([DYNAMIC_SIZE, *(size for shape in shapes for size in shape if size > 1)])
     random = np.random.default_rng(SEED)
-    flags, files = [], {}
+    flags, files = [], dict[str, bytes]()
     for position, (shape, element) in enumerate(parsed):
         if shape is None:
             flags.append("--input=1.0" if element.startswith("f") else "--input=1")
             continue
-        values = _values(random, math.prod(shape), element, bound)
-        content = ",".join(f"{value:g}" for value in values[:MAX_INLINE])
-        if values.size > MAX_INLINE:
-            content = f"@input{position}.bin"
-            files[content[1:]] = (values.view("<u2")[1::2] if element == "bf16" else values).tobytes()
-        flags.append(f"--input={''.join(f'{size}x' for size in shape)}{element}={content}")
+        flag, file = passed(
+            Tensor(_values(random, math.prod(shape), element, bound), shape, element), position
+        )
+        flags.append(flag)
+        files |= file
     return Inputs(tuple(flags), files, any("?" in kind for kind in types))
+
+
+def passed(tensor: Tensor, position: int) -> tuple[str, dict[str, bytes]]:
+    """The runner's option for an input, and the file that it names if it is too large to spell out."""
+    name = f"input{position}.bin"
+    if tensor.element == "i1":  # The runner would read its text as hexadecimal, and takes this in its place.
+        tensor = replace(tensor, element="i8")
+    if 0 < tensor.values.size <= MAX_INLINE or not tensors.storage(tensor.element):
+        return f"--input={tensors.spelt(tensor)}", {}
+    return f"--input={tensors.spelt(tensor, f'@{name}')}", {name: tensors.to_bytes(tensor)}
 
 
 def _parse(text: str) -> tuple[tuple[int, ...] | None, str] | None:
     kind = read_type(text)
     if kind.is_scalar:
         return None, kind.element
-    element = re.sub(r"^si", "i", kind.element)
+    element = re.sub(r"^si", "i", kind.element).replace("index", "i32")
     shape = tuple(DYNAMIC_SIZE if size is None else size for size in kind.sizes)
-    return (
-        (shape, element.replace("index", "i32")) if kind.container == "tensor" and _dtype(element) else None
-    )
-
-
-def _dtype(element: str) -> str | None:
-    whole_bytes = re.fullmatch(r"u?i(8|16|32|64)", element)
-    return f"<i{int(whole_bytes[1]) // 8}" if whole_bytes else _DTYPES.get(element)
+    return (shape, element) if kind.container == "tensor" and tensors.storage(element) else None
 
 
 def _values(random: np.random.Generator, count: int, element: str, bound: int) -> NDArray[Any]:
@@ -71,7 +73,7 @@ def _values(random: np.random.Generator, count: int, element: str, bound: int) -
     a boolean is zero, so that divisions are defined."""
     if "f" not in element:
         low, high = (0, 2) if element == "i1" else (1, bound)
-        return random.integers(low, high, count).astype(_dtype(element))
-    values = random.choice(FLOATS, count).astype(_dtype(element))
+        return random.integers(low, high, count).astype(tensors.storage(element))
+    values = random.choice(FLOATS, count).astype("<f4")
     values[: len(FLOATS)] = random.permutation(FLOATS[:count])  # Both signs, however few there are.
     return values

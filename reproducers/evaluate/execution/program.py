@@ -64,7 +64,7 @@ class ExecutionEvaluator(CompileEvaluator):
             [tensors.parse(value, files) if value else None for value in values]
             for values in (expectation.values, expectation.wrong_values)
         )
-        return Oracle(expectation, expected, wrong, self._backend, self.baseline, cache(self._results_on))
+        return Oracle(expectation, expected, wrong, self.backend, self.baseline, cache(self.results_on))
 
     def expected_flags(self) -> list[str]:
         """The right answer as the runner's own options, for use away from the bot."""
@@ -87,7 +87,7 @@ class ExecutionEvaluator(CompileEvaluator):
         )
         if target := targets.compiled_only(form.commands[-2], targets.device_of(command)):
             return skip(f"compiled only: {target} cannot run here")
-        executor = self._executor(build, command, run.output)
+        executor = self.executor(build, command, run.output)
         if obstacle := self.calls.obstacle or executor.unfitness(partial(self._subgroup_sizes, build, form)):
             return skip(obstacle)
         seen = self._executed(executor, command, attempt, seconds)
@@ -146,23 +146,23 @@ class ExecutionEvaluator(CompileEvaluator):
             results[::2], device
         )
 
-    def _executor(self, build: Build, command: Command, module: bytes) -> Executor:
+    def executor(self, build: Build, command: Command, module: bytes) -> Executor:
         is_on_vulkan = targets.device_of(command).startswith(targets.VULKAN_DEVICE)
         return Executor(
             self.session.runner, build, module, self.session.vulkan_device() if is_on_vulkan else None
         )
 
     @property
-    def _backend(self) -> str:
+    def backend(self) -> str:
         if targets.device_of(self.reading.commands[-1]).startswith(targets.VULKAN_DEVICE):
             return VULKAN
         return next(iter(toolchains.backends(compiler_commands(self.reading.commands)[-1])), CPU)
 
-    def _results_on(self, backend: str, build: Build) -> Results:
+    def results_on(self, backend: str, build: Build) -> Results:
         """The backend under test keeps the reporter's flags, and the others get none."""
         form = self.session.translate(self.reading, build.version)
         last, command = form.commands[-2], form.commands[-1].without(CHECK_OPTION)
-        if backend != self._backend:
+        if backend != self.backend:
             device = "local-sync" if backend != VULKAN else targets.VULKAN_DEVICE
             given = (
                 f"--{name}={value}" for name in ("input", "parameters") for value in command.values(name)
@@ -174,7 +174,7 @@ class ExecutionEvaluator(CompileEvaluator):
         form = replace(form, commands=(*form.commands[:-2], last, command))
         try:
             compiled = self.compile(build, form)
-            executor = self._executor(build, command, compiled.output)
+            executor = self.executor(build, command, compiled.output)
             if has_failed(compiled) or executor.unfitness(partial(self._subgroup_sizes, build, form)):
                 return ()
             runs = self._call(executor, command, seconds=None if backend == CPU else REFERENCE_SECONDS)
@@ -217,4 +217,4 @@ class ExecutionEvaluator(CompileEvaluator):
 
 
 def _results(runs: Sequence[Run]) -> Results:
-    return [result for run in runs for result in tensors.results(run.stdout)]
+    return [result for run in runs for result in tensors.results(run.stdout, run.output)]
