@@ -1,6 +1,7 @@
 """Opens a database and brings it to the current schema."""
 
 import fcntl
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,39 +20,65 @@ from sqlalchemy import (
     inspect,
     text,
 )
-from sqlalchemy.engine import make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.engine import URL, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from db import schema
-from reproducers.model import InputError
+from reproducers.model import InfrastructureError, InputError
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
+FORMS = "sqlite:///FILE or postgresql://USER@HOST:PORT/NAME"
 MIGRATION_LOCK = 0x7472_6961  # Any number that all workers agree on.
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
 def connect(url: str) -> Engine:
+    """Raises InputError for a URL that cannot work, and InfrastructureError if the database does not open."""
+    parsed = _parse(url)
+    shown = parsed.difference_update_query(["password"]).render_as_string()
+    try:
+        if parsed.get_backend_name() == "sqlite":
+            shown, remedy = str(parsed.database), "Set TRIAGE_DATABASE_URL to a file that you can write."
+            Path(shown).parent.mkdir(parents=True, exist_ok=True)
+            engine = create_engine(parsed, connect_args={"timeout": BUSY_SECONDS})
+            event.listen(engine, "connect", _tune_sqlite)
+        else:
+            remedy = "Check that the server is running, and that TRIAGE_DATABASE_URL is right."
+            waiting = {} if "connect_timeout" in parsed.query else {"connect_timeout": CONNECT_SECONDS}
+            engine = create_engine(parsed, pool_pre_ping=True, connect_args=waiting)
+        with _schema_transaction(engine) as connection:
+            _bring_up_to_date(connection)
+    except (OSError, DBAPIError) as error:
+        cause = str(error.orig if isinstance(error, DBAPIError) else error.strerror).partition("\n")[0]
+        raise InfrastructureError(f"The database {shown} cannot be opened: {cause}. {remedy}") from None
+    return engine
+
+
+def _parse(url: str) -> URL:
+    """The URL is never quoted, since it may hold a password."""
     try:
         parsed = make_url(url)
     except ArgumentError:
+        raise InputError(f"The database URL should look like {FORMS}.") from None
+    except ValueError:
+        raise InputError(f"The database URL's port is not a number. It should look like {FORMS}.") from None
+    if parsed.get_backend_name() in ("postgres", "postgresql"):
+        if not 0 < (parsed.port or 1) < 65536:
+            raise InputError("The database URL's port should be from 1 to 65535.")
+        return parsed.set(drivername="postgresql+psycopg")
+    if parsed.get_backend_name() != "sqlite" or parsed.host:
+        raise InputError(f"The database must be a SQLite file or PostgreSQL, as {FORMS}.")
+    if not parsed.database or ":memory:" in parsed.database or parsed.query.get("mode") == "memory":
         raise InputError(
-            "The database URL should look like sqlite:///FILE or postgresql://HOST/NAME."
-        ) from None
-    if parsed.get_backend_name() == "sqlite" and parsed.database:
-        Path(parsed.database).parent.mkdir(parents=True, exist_ok=True)
-        engine = create_engine(parsed, connect_args={"timeout": BUSY_SECONDS})
-        event.listen(engine, "connect", _tune_sqlite)
-    elif parsed.get_backend_name() == "postgresql":
-        engine = create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
-    else:
-        raise InputError("The database must be a SQLite file or PostgreSQL.")
-    with _schema_transaction(engine) as connection:
-        _bring_up_to_date(connection)
-    return engine
+            "The database cannot be in memory, since threads and processes share it. "
+            "Name a file, as sqlite:////tmp/triage.db."
+        )
+    return parsed.set(drivername="sqlite", database=os.path.expanduser(parsed.database))  # noqa: PTH111
 
 
 def upsert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
@@ -81,6 +108,7 @@ def migrate(connection: Connection) -> None:
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # An erased issue is not left in free pages.
 
 
 @contextmanager
