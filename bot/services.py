@@ -51,10 +51,16 @@ class Services:
 
     @contextmanager
     def session(
-        self, toolchain: str, device: str = "", fresh: bool = False, online: bool = False
+        self,
+        toolchain: str,
+        device: str = "",
+        fresh: bool = False,
+        online: bool = False,
+        runs: RunCache | None = None,
     ) -> Iterator[Session]:
         """For one triage. `fresh` asks the registries again however recently they were asked.
-        Only when `online` are hosts beside the package registries asked."""
+        Only when `online` are hosts beside the package registries asked. `runs` stands in for the
+        shared cache, so that the runs can be noted as one issue's."""
         hosts = (
             self._hosts
             if online
@@ -64,6 +70,8 @@ class Services:
             hosts = replace(hosts, listings=replace(hosts.listings, max_age_seconds=0))
         opening = threading.Lock()
         with self.runner.session() as runner:
+            if runs:
+                runner._runs = runs
             opened = cache(lambda: open_device(device or self.settings.device, runner, self.support.vulkan))
 
             def vulkan_device() -> Device:

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def pack(value: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(value), level=1)
+    return zlib.compress(msgspec.json.encode(value), level=6)
 
 
 def unpack(blob: bytes, kind: type[T]) -> T:

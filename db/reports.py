@@ -14,7 +14,7 @@ class Publication:
     edition: str
     tracking_issue: str
     created_at: datetime
-    report: bytes
+    report: bytes  # This and `markdown` are empty once an issue that they describe has been erased.
     markdown: str
     url: str | None = None  # None until GitHub is known to have it.
 
@@ -28,6 +28,7 @@ def find(engine: Engine, edition: str, tracking_issue: str) -> Publication | Non
 
 def first_posted(engine: Engine, edition: str) -> Publication | None:
     query = select(reports).where(reports.c.edition == edition, reports.c.url.is_not(None))
+    query = query.where(reports.c.report != b"")
     with engine.connect() as connection:
         row = connection.execute(query.order_by(reports.c.created_at)).first()
     return Publication(**row._asdict()) if row else None

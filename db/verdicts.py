@@ -3,11 +3,12 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, Engine, exists, select
+from sqlalchemy import Connection, Engine, Table, exists, or_, select
 
-from db import status_periods
-from db.blobs import pack, unpack
+from db import downloads, rows, status_periods
+from db.blobs import unpack
 from db.engine import upsert
+from db.schema import results
 from db.schema.results import issues, threads, verdicts
 from reproducers.model import Thread, Verdict
 from rules.toolchains import TOOLCHAINS
@@ -15,7 +16,14 @@ from rules.toolchains import TOOLCHAINS
 PUBLIC_REPOS = {repo for toolchain in TOOLCHAINS.values() for repo in toolchain.repos}
 
 
-def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None = None) -> None:
+def save(
+    engine: Engine,
+    thread: Thread,
+    verdict: Verdict,
+    now: datetime | None = None,
+    folders: downloads.Folders | None = None,
+) -> None:
+    """Makes it the standing verdict, in place of any that was made earlier in the same week."""
     now = now or datetime.now(UTC)
     issue = {
         "repo": thread.repo,
@@ -26,10 +34,11 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
         "created_at": thread.posts[0].created_at,
         "checked_at": now,
     }
-    thread_blob, verdict_blob = pack(thread), pack(verdict)
     if thread.is_private:
         make_private(engine, thread.repo)
     with engine.begin() as connection:
+        text, files = rows.thread_columns(connection, thread), downloads.columns(connection, folders or {})
+        columns = rows.verdict_columns(connection, verdict)
         issue["is_private"] = _is_private(connection, thread)
         issue_id, verdict_id = connection.execute(
             upsert(connection, issues)
@@ -37,42 +46,44 @@ def save(engine: Engine, thread: Thread, verdict: Verdict, now: datetime | None 
             .on_conflict_do_update(index_elements=["key"], set_=issue)
             .returning(issues.c.id, issues.c.verdict_id)
         ).one()
-        connection.execute(
-            upsert(connection, threads)
-            .values(issue_id=issue_id, thread=thread_blob)
-            .on_conflict_do_update(index_elements=["issue_id"], set_={"thread": thread_blob})
-        )
+        _put(connection, threads, issue_id, text)
+        _put(connection, results.downloads, issue_id, files)
         status_periods.record(
             connection, issue_id, now, is_open=thread.is_open, **status_periods.summarize(verdict)
         )
-        if connection.scalar(select(verdicts.c.verdict).where(verdicts.c.id == verdict_id)) == verdict_blob:
+        last = connection.execute(select(verdicts).where(verdicts.c.id == verdict_id)).first()
+        if last and all(last._mapping[name] == value for name, value in columns.items()):
             return
+        is_repeat = last is not None and _story(unpack(last.verdict, Verdict)) == _story(verdict)
         row = {
-            "issue_id": issue_id,
             "created_at": now,
             "status": verdict.status,
             "signature_id": verdict.signature and verdict.signature.id,
-            "verdict": verdict_blob,
+            **columns,
         }
-        verdict_id = connection.scalar(verdicts.insert().values(row).returning(verdicts.c.id))
-        connection.execute(issues.update().where(issues.c.id == issue_id).values(verdict_id=verdict_id))
+        if last and last.created_at.isocalendar()[:2] == now.astimezone(UTC).isocalendar()[:2]:
+            update = verdicts.update().where(verdicts.c.id == verdict_id)
+            connection.execute(update, row | {"is_repeat": is_repeat and last.is_repeat})
+        else:
+            insert = verdicts.insert().values(issue_id=issue_id, is_repeat=is_repeat, **row)
+            verdict_id = connection.scalar(insert.returning(verdicts.c.id))
+            connection.execute(issues.update().where(issues.c.id == issue_id).values(verdict_id=verdict_id))
 
 
 def load(engine: Engine, key: str) -> tuple[Thread, Verdict] | None:
     """The thread as it was last read, and its newest verdict."""
     query = (
-        select(threads.c.thread, verdicts.c.verdict, issues.c.is_open, issues.c.is_private)
+        select(threads, verdicts.c.verdict, verdicts.c.verdict_parts, issues.c.is_open, issues.c.is_private)
         .select_from(issues.join(threads).join(verdicts, verdicts.c.id == issues.c.verdict_id))
         .where(issues.c.key == key)
     )
     with engine.connect() as connection:
         row = connection.execute(query).first()
-    if row is None:
-        return None
-    thread = replace(unpack(row.thread, Thread), is_open=row.is_open)
-    if not thread.path:
-        thread = replace(thread, is_private=row.is_private)
-    return thread, unpack(row.verdict, Verdict)
+        if row is None:
+            return None
+        thread = replace(rows.read_thread(connection, row.thread, row.thread_parts), is_open=row.is_open)
+        verdict = rows.read_verdict(connection, row.verdict, row.verdict_parts)
+    return thread if thread.path else replace(thread, is_private=row.is_private), verdict
 
 
 def is_from_github(engine: Engine, key: str) -> bool:
@@ -98,6 +109,21 @@ def make_private(engine: Engine, repo: str) -> None:
         connection.execute(
             issues.update().where(issues.c.repo == repo, ~issues.c.is_private).values(is_private=True)
         )
+
+
+def _put(connection: Connection, table: Table, issue_id: int, columns: dict[str, bytes]) -> None:
+    """A row that is the same is not written again."""
+    insert = upsert(connection, table).values(issue_id=issue_id, **columns)
+    differs = or_(*(table.c[name].is_distinct_from(insert.excluded[name]) for name in columns))
+    update = {name: insert.excluded[name] for name in columns}
+    connection.execute(insert.on_conflict_do_update(index_elements=["issue_id"], set_=update, where=differs))
+
+
+def _story(verdict: Verdict) -> object:
+    """What a report tells of a verdict, whichever build was the latest."""
+    ranges = verdict.introduced, verdict.fixed, verdict.live and verdict.live.introduced
+    ends = [["" if build == verdict.latest else build for build in each or ()] for each in ranges]
+    return status_periods.summarize(verdict) | {"gaps": ""}, ends, [each.code for each in verdict.findings]
 
 
 def _is_private(connection: Connection, thread: Thread) -> bool:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Engine, select
 
-from db.blobs import pack, unpack
+from db import rows
 from db.engine import upsert
 from db.schema.results import what_ifs
 from reproducers.model import Thread, Verdict
@@ -10,8 +10,8 @@ from reproducers.model import Thread, Verdict
 
 def save(engine: Engine, thread: Thread, verdict: Verdict) -> None:
     """Only an issue's last one is kept."""
-    row = {"thread": pack(thread), "verdict": pack(verdict)}
     with engine.begin() as connection:
+        row = rows.thread_columns(connection, thread) | rows.verdict_columns(connection, verdict)
         insert = upsert(connection, what_ifs).values(key=thread.key, **row)
         connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=row))
 
@@ -19,4 +19,7 @@ def save(engine: Engine, thread: Thread, verdict: Verdict) -> None:
 def load(engine: Engine, key: str) -> tuple[Thread, Verdict] | None:
     with engine.connect() as connection:
         row = connection.execute(select(what_ifs).where(what_ifs.c.key == key)).first()
-    return (unpack(row.thread, Thread), unpack(row.verdict, Verdict)) if row else None
+        if row is None:
+            return None
+        thread = rows.read_thread(connection, row.thread, row.thread_parts)
+        return thread, rows.read_verdict(connection, row.verdict, row.verdict_parts)

@@ -77,6 +77,9 @@ def report(
         from bot.weekly.publish import publish
 
         publication = publish(settings, engine, wanted, now)
+        if not publication.report:
+            print(f"Published at {publication.url}, with an issue that is gone since.", file=sys.stderr)
+            publication = None
     else:
         publication = None if repo or public or fresh else reports.first_posted(engine, str(wanted))
     if publication:

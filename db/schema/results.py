@@ -27,9 +27,10 @@ threads = Table(
     metadata,
     Column("issue_id", ForeignKey("issues.id"), primary_key=True),
     Column("thread", LargeBinary, nullable=False),
+    Column("thread_parts", LargeBinary),
 )
 
-# A row is added when an issue's verdict differs from its last one.
+# An issue's last verdict of each week, which is all that a report reads of the past.
 verdicts = Table(
     "verdicts",
     metadata,
@@ -39,11 +40,14 @@ verdicts = Table(
     Column("status", String, nullable=False),
     Column("signature_id", String, index=True),
     Column("verdict", LargeBinary, nullable=False),
+    Column("verdict_parts", LargeBinary),
+    # It says what the row before it says, of a newer build.
+    Column("is_repeat", Boolean, nullable=False, server_default=false()),
     Index("ix_verdicts_issue_time", "issue_id", "created_at"),
 )
 
-# What reports count and filter by, from `since` up to `until`. Each new build adds a verdict for
-# every issue, but a period only where something changed, so this table stays small.
+# What reports count and filter by, from `since` up to `until`. A period starts only when one of
+# these facts changes, so this table stays small.
 status_periods = Table(
     "standings",
     metadata,
@@ -76,6 +80,17 @@ what_ifs = Table(
     Column("key", String, primary_key=True),
     Column("thread", LargeBinary, nullable=False),
     Column("verdict", LargeBinary, nullable=False),
+    Column("thread_parts", LargeBinary),
+    Column("verdict_parts", LargeBinary),
+)
+
+# The files that run the reproducer of an issue's standing verdict.
+downloads = Table(
+    "downloads",
+    metadata,
+    Column("issue_id", ForeignKey("issues.id", ondelete="CASCADE"), primary_key=True),
+    Column("sizes", LargeBinary, nullable=False),  # Of each build's files, in the order of `parts`.
+    Column("parts", LargeBinary, nullable=False),
 )
 
 # Raw logs and outputs, keyed by a hash of everything that could change them.
@@ -86,9 +101,28 @@ runs = Table(
     Column("build", String, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("run", LargeBinary, nullable=False),
+    Column("parts", LargeBinary),
 )
 
-# Written before it is posted, and never changed once it has a `url`.
+# When each issue last needed a run. The issue may have no verdict yet, so it is named by its key.
+run_uses = Table(
+    "run_uses",
+    metadata,
+    Column("run_key", ForeignKey("runs.key", ondelete="CASCADE"), primary_key=True),
+    Column("issue", String, primary_key=True),
+    Column("used_at", UtcDateTime, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Pieces of IR, logs and modules. A piece is kept while a column whose name ends in `parts` lists it.
+contents = Table(
+    "contents",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Written before it is posted, and not changed once it has a `url`, unless an issue in it is erased.
 reports = Table(
     "reports",
     metadata,
