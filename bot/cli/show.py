@@ -21,24 +21,29 @@ def show(reference: str, repo: str, as_json: bool, log: str, config: Path | None
     from db import verdicts, what_ifs
     from db.engine import connect
     from db.runs import StoredRuns
+    from reproducers.export.shell import command_of, printed_ir
     from reproducers.model import InputError
 
     settings = load_settings(config)
-    subject = subjects.locate("show", reference, repo, settings)
-    key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key
+    try:
+        subject = subjects.locate("show", reference, repo, settings)
+        key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key
+    except InputError as error:  # It quotes the file's name.
+        raise InputError(printable(str(error))) from None
     engine = connect(settings.database_url)
     stored = verdicts.load(engine, key) or what_ifs.load(engine, key)
     if stored is None:
-        raise InputError(f"No verdict is stored for {key}. `triage rerun` makes one.")
+        raise InputError(f"No verdict is stored for {printable(key)}. `triage rerun` makes one.")
     thread, verdict = stored
     if log:
         keys = {seen.build: seen.run_key for seen in verdict.timeline if seen.run_key}
-        run = StoredRuns(engine).get(keys.get(log, ""))
+        run = StoredRuns(engine).peek(keys.get(log, ""))
         if run is None:
             raise InputError(
-                f"No log is stored for {log}. These builds were run: {', '.join(keys) or 'none'}."
+                f"No log is stored for {printable(log)}. These builds were run: {', '.join(keys) or 'none'}."
             )
-        print(printable(f"$ {' '.join(run.argv)}\n{run.stdout}{run.stderr}"))
+        command = f"$ {command_of(run)}\n" if command_of(run) else ""
+        print(printable(f"{command}{run.stdout}{printed_ir(run)}{run.stderr}"))
     elif as_json:
         terminal.print_json(verdict, render(thread, verdict))
     else:

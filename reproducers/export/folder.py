@@ -9,7 +9,7 @@ from reproducers.evaluate.compiler import has_failed
 from reproducers.evaluate.evaluator import compiles_module
 from reproducers.evaluate.execution.program import ExecutionEvaluator, execution_evaluator
 from reproducers.evaluate.session import input_of
-from reproducers.export.shell import MODEL, command_line, safe_args
+from reproducers.export.shell import MODEL, MODULE, SOURCE, command_line, is_data_file, safe_args
 from reproducers.model import InputError
 from reproducers.search.investigation import Investigation
 
@@ -26,17 +26,18 @@ def export(investigation: Investigation, folder: Path) -> None:
     )
     reading = program.reading if program else candidate.reading
     for name, content in reading.files.items():
-        (folder / Path(name).name).write_bytes(content)
+        if is_data_file(name):
+            (folder / name).write_bytes(content)
     if program and (expected := program.expected_flags()):
         (folder / "expected.flags").write_text("\n".join(expected) + "\n")
     runs = []
     for build in (build for build, seen in investigation.tried if seen.reached):
         form = session.translate(reading, build.version)
         (folder / build.name).mkdir()
-        (folder / build.name / (MODEL if reading.model else "repro.mlir")).write_bytes(
-            input_of(reading, form)
-        )
-        (folder / build.name / "commands.txt").write_text(command_line(form.commands) + "\n")
+        (folder / build.name / (MODEL if reading.model else SOURCE)).write_bytes(input_of(reading, form))
+        last = program.calls.commands(form.commands[-1]) if program else form.commands[-1:]
+        commands = command_line([*form.commands[:-1], *last], file_check=reading.file_check)
+        (folder / build.name / "commands.txt").write_text(commands + "\n")
         runs += _compiled(program, build, folder) if program else []
     (folder / "runs.json").write_text(json.dumps(runs, indent=1) + "\n")
     for name in ("README.md", "run.py"):
@@ -49,7 +50,7 @@ def _compiled(program: ExecutionEvaluator, build: Build, folder: Path) -> list[d
     compiled = program.compile(build, form)
     if has_failed(compiled) or not build.runtime.requirement:
         return []
-    (folder / build.name / "repro.vmfb").write_bytes(compiled.output)
+    (folder / build.name / MODULE).write_bytes(compiled.output)
     return [
         {
             "build": build.name,
