@@ -1,6 +1,6 @@
 """Which list an issue is on. The scan and the weekly report both ask here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from db.history import StatusPeriod
@@ -90,3 +90,16 @@ ACTIONS = (
     NEEDS_REPRODUCER,
     NEEDS_DETAIL,
 )
+
+
+def members(topic: Topic, issues: Sequence[StatusPeriod]) -> list[StatusPeriod]:
+    """All of `issues` that are on a list, whichever week they joined it. A duplicate counts only if it is
+    among them, since the reader may not see the others."""
+    keys = {issue.key for issue in issues}
+    return [
+        issue
+        for issue in filter(topic.applies, issues)
+        if not issue.is_pull_request
+        and (issue.is_open or topic.is_news)
+        and (topic is not DUPLICATES or not keys.isdisjoint(issue.duplicates.split("\n")))
+    ]

@@ -1,17 +1,18 @@
 """What the dashboard lists: issues and signatures as they stand now."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, func, select
 
 from db.blobs import unpack
 from db.history import NEWEST_FIRST, Case
 from db.schema.results import issues, status_periods, verdicts
 from db.scope import Scope
-from reproducers.model import Status, Verdict
+from reproducers.model import Duplicate, IssueRef, Status, Verdict
 
 _CURRENT = issues.join(
     status_periods, (status_periods.c.issue_id == issues.c.id) & status_periods.c.until.is_(None)
@@ -27,15 +28,21 @@ class Filter:
     category: str = ""
     signature_id: str = ""
     is_open: bool | None = None
-    text: str = ""  # Part of the title or the key.
+    text: str = ""  # An issue's key or address, or words that are all in the key, title or signature.
+    issue_ids: Collection[int] | None = None
 
     def condition(self) -> ColumnElement[bool]:
         wanted = {"status": self.status, "category": self.category, "signature_id": self.signature_id}
         conditions = [status_periods.c[name] == value for name, value in wanted.items() if value]
         if self.is_open is not None:
             conditions.append(status_periods.c.is_open == self.is_open)
-        if self.text:
-            conditions.append((issues.c.key + " " + issues.c.title).icontains(self.text, autoescape=True))
+        if self.issue_ids is not None:  # Written out, since there can be more than a statement may bind.
+            conditions.append(issues.c.id.in_(bindparam(None, list(self.issue_ids), literal_execute=True)))
+        if named := IssueRef.parse(self.text):
+            conditions.append(func.lower(issues.c.key) == named.key.lower())
+        else:
+            words = issues.c.key + " " + issues.c.title + " " + status_periods.c.signature_title
+            conditions += [words.icontains(word, autoescape=True) for word in self.text.split()]
         return and_(self.scope.condition(), *conditions)
 
 
@@ -103,6 +110,37 @@ def public_repos(connection: Connection) -> set[str]:
 
 def visible(connection: Connection, scope: Scope, keys: Collection[str]) -> set[str]:
     return set(connection.scalars(select(issues.c.key).where(scope.condition(), issues.c.key.in_(keys))))
+
+
+def keys_for(connection: Connection, scope: Scope, written: str) -> list[str]:
+    """The visible issues that a key, an address or a bare number can mean."""
+    if visible(connection, scope, [written]):
+        return [written]
+    if number := re.fullmatch(r"#?([0-9]{1,9})", written):
+        is_meant = issues.c.number == int(number[1])
+    elif named := IssueRef.parse(written):
+        is_meant = func.lower(issues.c.key) == named.key.lower()
+    else:
+        return []
+    return sorted(connection.scalars(select(issues.c.key).where(scope.condition(), is_meant)))
+
+
+def named_as_duplicate_by(connection: Connection, scope: Scope, key: str, count: int) -> list[Duplicate]:
+    """A verdict names only the duplicates that were stored before it. These are the ones that came after."""
+    lines = "\n" + status_periods.c.duplicates + "\n"
+    rows = connection.execute(
+        select(issues.c.key, issues.c.title, verdicts.c.verdict)
+        .select_from(_CURRENT.join(verdicts, verdicts.c.id == issues.c.verdict_id))
+        .where(scope.condition(), lines.contains(f"\n{key}\n", autoescape=True))
+        .order_by(*NEWEST_FIRST)
+        .limit(count)
+    )
+    return [
+        Duplicate(row.key, row.title, duplicate.evidence)
+        for row in rows
+        for duplicate in unpack(row.verdict, Verdict).duplicates
+        if duplicate.key == key
+    ]
 
 
 def status_changes(connection: Connection, key: str) -> list[tuple[datetime, str]]:

@@ -35,6 +35,9 @@ class StatusPeriod(NamedTuple):
     asks: str
 
 
+_PERIOD = [(status_periods if name in status_periods.c else issues).c[name] for name in StatusPeriod._fields]
+
+
 class Case(NamedTuple):
     """An issue with one of its verdicts."""
 
@@ -60,11 +63,8 @@ def periods_across(
     connection: Connection, scope: Scope, start: datetime, end: datetime
 ) -> tuple[dict[int, StatusPeriod], dict[int, StatusPeriod]]:
     """The periods that held at `start` and at `end`, by issue, with the issues filed last first."""
-    columns = (
-        (status_periods if name in status_periods.c else issues).c[name] for name in StatusPeriod._fields
-    )
     query = (
-        select(_holds_at(start), _holds_at(end), *columns)
+        select(_holds_at(start), _holds_at(end), *_PERIOD)
         .join_from(status_periods, issues)
         .where(scope.condition(), _holds_at(start) | _holds_at(end))
         .order_by(*NEWEST_FIRST)
@@ -77,6 +77,11 @@ def periods_across(
         if held_after:
             after[period.issue_id] = period
     return before, after
+
+
+def current_periods(connection: Connection, scope: Scope) -> list[StatusPeriod]:
+    query = select(*_PERIOD).join_from(status_periods, issues).where(status_periods.c.until.is_(None))
+    return list(map(StatusPeriod._make, connection.execute(query.where(scope.condition()))))
 
 
 def status_counts(connection: Connection, scope: Scope, moments: Sequence[datetime]) -> list[Counter[str]]:

@@ -1,24 +1,31 @@
 """What each page shows. Every query is limited to the reader's scope."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import Engine
 
+from bot import lists
+from bot.config import Settings
+from bot.dashboard import downloads
+from bot.jobs.failures import failed_jobs
 from bot.weekly.build import build
 from bot.weekly.matrix import matrices
 from bot.weekly.model import WeeklyReport
 from bot.weekly.week import Week
-from db import browse, reports, verdicts
+from db import browse, history, reports, verdicts
 from db.blobs import unpack
 from db.history import Case
 from db.runs import StoredRuns
 from db.scope import Scope
-from reproducers.model import InputError, Status, Thread, Verdict
+from reproducers.export.shell import command_of, printed_ir
+from reproducers.model import InputError, IssueRef, Status, Thread, Verdict
 
 PAGE_SIZE = 40
 STATES = {"": None, "open": True, "closed": False}
+LISTS = {topic.id: topic for topic in lists.ACTIONS}
 
 Content = dict[str, object]
 
@@ -30,6 +37,7 @@ class NotFound(Exception):
 @dataclass(frozen=True)
 class Visit:
     engine: Engine
+    settings: Settings
     scope: Scope
     query: Mapping[str, str]
     now: datetime
@@ -57,7 +65,17 @@ class Visit:
         if state not in STATES:
             raise InputError("The state should be open or closed.")
         category, text = self.query.get("class", ""), self.query.get("q", "")
-        return browse.Filter(self.chosen, status, category, is_open=STATES[state], text=text[:200])
+        return browse.Filter(self.chosen, status, category, "", STATES[state], text[:200], self._listed())
+
+    def _listed(self) -> list[int] | None:
+        """The issues on the chosen list of the weekly report, if one was chosen."""
+        if not (name := self.query.get("list", "").lower()):
+            return None
+        if name not in LISTS:
+            raise InputError(f"The list should be one of {', '.join(LISTS)}.")
+        with self.engine.connect() as connection:
+            periods = history.current_periods(connection, self.scope)
+        return [issue.issue_id for issue in lists.members(LISTS[name], periods)]
 
 
 def overview(visit: Visit) -> Content:
@@ -70,6 +88,7 @@ def overview(visit: Visit) -> Content:
         "is_published": published is not None,
         "week": week,
         "repos": repos,
+        "absence": _absence(visit, repos),
     }
 
 
@@ -81,13 +100,16 @@ def issue(visit: Visit) -> Content:
     key, thread, verdict = _stored(visit)
     with visit.engine.connect() as connection:
         visible = browse.visible(connection, visit.scope, [other.key for other in verdict.duplicates])
+        later = browse.named_as_duplicate_by(connection, visit.scope, key, PAGE_SIZE)
         changes = browse.status_changes(connection, key)
     duplicates = tuple(other for other in verdict.duplicates if other.key in visible)
+    duplicates += tuple(other for other in later if other.key not in visible)
     return {
         "key": key,
         "thread": thread,
         "verdict": replace(verdict, duplicates=duplicates),
         "changes": changes,
+        "offer": downloads.offer(visit.engine, key, verdict, visit.query.get("build", "")),
         "matrices": matrices([Case(key, thread.title, None, verdict)]),
     }
 
@@ -96,14 +118,38 @@ def log(visit: Visit) -> Content:
     """A run is reached through its issue, which decides who may read it."""
     key, _, verdict = _stored(visit)
     for seen in verdict.timeline:
-        if seen.build == visit.query.get("build") and (run := StoredRuns(visit.engine).get(seen.run_key)):
-            return {"key": key, "seen": seen, "run": run}
+        if seen.build == visit.query.get("build") and (run := StoredRuns(visit.engine).peek(seen.run_key)):
+            offer = downloads.offer(visit.engine, key, verdict, seen.build)
+            shown = {"offer": offer, "command": command_of(run), "output": printed_ir(run)}
+            return {"key": key, "seen": seen, "run": run, **shown}
     raise NotFound("No run of that issue on that build is stored.")
 
 
+def download(visit: Visit) -> tuple[str, bytes]:
+    """A file's name and its content."""
+    key, _, verdict = _stored(visit)
+    offer = downloads.offer(visit.engine, key, verdict, visit.query.get("build", ""))
+    if offer is None:
+        raise NotFound("No reproducer of that issue is stored for that build.")
+    name = re.sub(r"[^A-Za-z0-9.+]+", "-", f"{key.rpartition('/')[2][-80:]} {offer.build}").strip("-.")
+    return f"{name}.zip", downloads.archive(visit.engine, key, verdict, offer.build, name)
+
+
+def jobs(visit: Visit) -> Content:
+    """An error can quote anything that the bot handles, so it is shown only with the password."""
+    failed = failed_jobs(visit.settings)
+    if not visit.scope.private:
+        with visit.engine.connect() as connection:
+            public = {repo.lower() for repo in browse.public_repos(connection)}
+        named = ((job, IssueRef.parse(job.key)) for job in failed)
+        failed = [replace(job, error="") for job, issue in named if issue and issue.repo.lower() in public]
+    return {"jobs": failed}
+
+
 def signatures(visit: Visit) -> Content:
+    wanted = visit.filter
     with visit.engine.connect() as connection:
-        total, found = browse.list_signatures(connection, visit.filter, *visit.rows)
+        total, found = browse.list_signatures(connection, wanted, *visit.rows)
     return {"signatures": found} | _paging(visit, total) | _choices(visit)
 
 
@@ -117,12 +163,23 @@ def signature(visit: Visit) -> Content:
 
 
 def _stored(visit: Visit) -> tuple[str, Thread, Verdict]:
-    key = visit.query.get("key", "")
     with visit.engine.connect() as connection:
-        is_visible = browse.visible(connection, visit.scope, [key])
-    if not (stored := is_visible and verdicts.load(visit.engine, key)):
+        keys = browse.keys_for(connection, visit.scope, visit.query.get("key", ""))
+    if len(keys) > 1:
+        raise InputError(f"That can be {' or '.join(keys[:PAGE_SIZE])}. Give one of them.")
+    if not (stored := keys and verdicts.load(visit.engine, keys[0])):
         raise NotFound("No such issue is stored, or it is private.")
-    return key, *stored
+    return keys[0], *stored
+
+
+def _absence(visit: Visit, repos: list[str]) -> str:
+    """Why there is nothing at all to show, which must not look like a quiet week."""
+    unless = "" if visit.scope.private else " that you may see"
+    if not repos:
+        return f"No issue{unless} is stored yet. `triage scan` reads a backlog, and webhooks add new issues."
+    if visit.chosen.repo and visit.chosen.repo.lower() not in map(str.lower, repos):
+        return f"No issue{unless} is stored for the repository {visit.chosen.repo}."
+    return ""
 
 
 def _published(visit: Visit, week: Week) -> WeeklyReport | None:
@@ -147,8 +204,6 @@ def _paging(visit: Visit, total: int) -> Content:
 
 def _choices(visit: Visit) -> Content:
     with visit.engine.connect() as connection:
-        return {
-            "statuses": list(Status),
-            "classes": browse.categories(connection, visit.scope),
-            "repos": browse.repos(connection, visit.scope),
-        }
+        classes, repos = browse.categories(connection, visit.scope), browse.repos(connection, visit.scope)
+    choices = {"status": list(Status), "list": list(LISTS), "class": classes, "repo": repos}
+    return {"choices": choices, "absence": _absence(visit, repos)}

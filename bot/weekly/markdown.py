@@ -85,7 +85,7 @@ def _health(health: Health) -> Iterator[str]:
     yield f"- {health.summary}"
     for label, counts in (
         ("Unknown syntax that blocks most issues", health.unknown_syntax),
-        (f"Builds that could not be had ({health.missing_builds_total:,})", health.missing_builds),
+        (f"Builds that were unavailable ({health.missing_builds_total:,})", health.missing_builds),
     ):
         if counts:
             named = (f"{code(count.name, 80)} ({words.plural(count.now, 'issue')})" for count in counts)

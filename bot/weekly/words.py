@@ -38,6 +38,11 @@ def suspect_label(edge: Edge) -> str:
 
 def quiet_lines(report: WeeklyReport) -> tuple[str, str]:
     """With the title, all that is said of a quiet week."""
+    if not report.issues.now:
+        return (
+            f"Nothing to report ({period(report)}): no issue was stored by then.",
+            "`triage scan` reads a repository's backlog.",
+        )
     failing = next(count.now for count in report.statuses if count.name == Status.REPRODUCES)
     waiting = "".join(f" {part.title}: {part.total:,}." for part in report.actions if part.total)
     missing = report.health.missing_builds_total

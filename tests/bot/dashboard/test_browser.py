@@ -1,9 +1,14 @@
 """The pages as a reader uses them, in headless Chromium."""
 
+import shutil
+import subprocess
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
+from bot.config import Settings
+from bot.triager import Options, Triager
 from bot.weekly.build import build
 from bot.weekly.html import to_html
 from bot.weekly.week import Week
@@ -11,9 +16,13 @@ from db.engine import connect
 from db.runs import StoredRuns
 from db.scope import Scope
 from db.verdicts import save
+from reproducers.export.download import folders
+from reproducers.extract.files import read_file
 from reproducers.model import Run
 from tests.bot.weekly.samples import history, hostile_stories, signature, thread
 from tests.bot.weekly.serving import chromium, find_chromium, served
+from tests.conftest import CACHE_DIR, ROOT
+from tests.pasting import CAPTURED, on_path
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="No Chromium or Chrome on PATH; install one, or set TRIAGE_TEST_CHROMIUM."
@@ -89,11 +98,11 @@ def test_titles_and_logs_holding_html_stay_text_and_nothing_is_loaded(page, site
 
 def test_a_search_holding_html_stays_text(page, site):
     page.goto(f"{site}/issues")
-    page.get_by_label("Title or number").fill(HOSTILE)
+    page.get_by_label("Words or issue").fill(HOSTILE)
     page.get_by_role("button", name="Filter").click()
     page.wait_for_url("**/issues?*")
     assert page.get_by_role("heading", level=1).inner_text() == "5 issues"
-    assert page.get_by_label("Title or number").input_value() == HOSTILE
+    assert page.get_by_label("Words or issue").input_value() == HOSTILE
     assert page.locator(".injected").count() == 0
 
 
@@ -133,12 +142,73 @@ def test_signing_in_shows_private_issues(browser, site, monkeypatch):
     monkeypatch.setenv("TRIAGE_DASHBOARD_PASSWORD", "open sesame")
     with browser.new_context(http_credentials={"username": "me", "password": "open sesame"}) as context:
         page = context.new_page()
-        page.goto(site)
+        page.goto(f"{site}/issue?key=secret/plans%237")
         assert "Secret chip" not in page.content()
         page.get_by_role("link", name="Sign in").click()
         page.get_by_text("Signed in").wait_for()
-        page.goto(f"{site}/issues")
-        assert "Secret chip" in page.content()
+        assert page.get_by_role("heading", level=1).inner_text() == "Secret chip"
+
+
+def test_after_going_back_the_filters_agree_with_the_rows(page, site):
+    page.goto(f"{site}/issues")
+    for status in ("fixed", "changed"):
+        page.locator("select[name=status]").select_option(status)
+        page.get_by_label("Words or issue").fill("" if status == "fixed" else "anything")
+        page.get_by_role("button", name="Filter").click()
+        page.wait_for_url(f"**/issues?status={status}*")
+    page.go_back()
+    page.wait_for_timeout(100)  # The browser fills a form in after the page has loaded.
+    assert set(page.locator(".listing .status").all_inner_texts()) == {"fixed"}
+    assert page.locator("select[name=status]").input_value() == "fixed"
+    assert page.get_by_label("Words or issue").input_value() == ""
+
+
+def test_an_unknown_path_leads_back_to_the_pages(page, site):
+    assert page.goto(f"{site}/no/such/page").status == 404
+    page.get_by_role("link", name="Issues", exact=True).click()
+    page.wait_for_url(f"{site}/issues")
+
+
+@pytest.mark.parametrize(
+    ("report", "builds", "bug"),
+    [
+        ("examples/f16-convolution.md", ("3.6.0", "3.7.0"), "failed to legalize operation 'vector.bitcast'"),
+        ("tests/cases/iree/reverse-after-slice-wrong/issue.json", ("3.10.0", "3.11.0"), "[FAILED]"),
+    ],
+    ids=["compile error", "wrong values"],
+)
+def test_a_copied_command_shows_the_bug(page, tmp_path, build, report, builds, bug):
+    """So does the download, and the commands on the page of a build that passes do not."""
+    engine = connect(f"sqlite:///{tmp_path}/triage.db")
+    issue = replace(read_file(ROOT / report), repo="iree-org/iree", number=1)
+    options = Options(latest=builds[1], bounds=builds)
+    triager = Triager(Settings(cache_dir=CACHE_DIR), engine, options)
+    with triager.judged(issue, options) as (verdict, investigation):
+        save(engine, issue, verdict, folders=folders(investigation))
+
+    def paste(commands, name, folder):
+        with on_path(triager.services.packages, build("iree", name)) as environment:
+            done = subprocess.run(["sh"], input=commands, cwd=folder, env=environment, **CAPTURED)
+        return done.returncode, bug in done.stdout
+
+    def download():
+        with page.expect_download() as started:
+            page.get_by_role("link", name="Download").click()
+        shutil.unpack_archive(started.value.path(), tmp_path, "zip")
+        return tmp_path / started.value.suggested_filename.removesuffix(".zip")
+
+    with served(engine) as address:
+        page.goto(f"{address}/issue?key=1")
+        assert builds[0] in page.locator("#reproducer h2").inner_text()
+        assert builds[0] in page.locator("#witness").inner_text()
+        page.locator("#reproducer .command").click()
+        copied = page.evaluate("getSelection().toString()")
+        (tmp_path / "repro.mlir").write_text(page.locator("#reproducer .ir").inner_text())
+        assert paste(copied, builds[0], tmp_path) == (1, True)
+        assert paste("sh commands.sh", builds[0], download()) == (1, True)
+
+        page.goto(f"{address}/log?key=1&build={builds[1]}")
+        assert paste(page.locator(".command").inner_text(), builds[1], download()) == (0, False)
 
 
 def test_no_page_is_wider_than_a_phone(page, site, standalone):

@@ -77,6 +77,10 @@ def hostile_stories(text):
         "findings": (model.Finding("note", text, mismatch=mismatch),),
         "broken_links": (model.BrokenLink(text, text),),
         "upgraded": model.Translation(text, (model.Command("iree-compile", (text,)),)),
+        "witness": model.Witness(text, text, True),
+        "assumptions": (model.Assumption(model.Assumed.DROPPED_FLAG, text),),
+        "cause": model.Cause(text, text, text, 1, text, text, model.Layer.RUNTIME, (text,)),
+        "workarounds": (model.Workaround(text, (text,)),),
         "duplicates": (model.Duplicate("iree-org/iree#2", text, text),),
     }
     for number, outcomes in enumerate(("pf", "fpf", "fp", "fo", "ss"), 1):

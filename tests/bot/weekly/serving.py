@@ -26,7 +26,8 @@ OFFLINE = (
 
 @contextmanager
 def served(engine):
-    server = uvicorn.Server(uvicorn.Config(Starlette(routes=routes(engine, Settings())), log_level="warning"))
+    settings = Settings(database_url=engine.url.render_as_string(hide_password=False))
+    server = uvicorn.Server(uvicorn.Config(Starlette(routes=routes(engine, settings)), log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         running = threading.Thread(target=server.run, args=([listener],), daemon=True)
