@@ -94,6 +94,7 @@ class Sandbox:
 
     def _isolation(self, access: Access, inputs: dict[str, int], status: int, output: int) -> list[str]:
         argv = [str(self.program), "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"]
+        argv += ["--unshare-user"]  # --unshare-all only tries, and root would go on without the namespace.
         argv += ["--cap-drop", "ALL", "--hostname", "sandbox", "--json-status-fd", str(status)]
         argv += ["--proc", "/proc", "--dev", "/dev"]
         for path in filter(os.path.exists, HOST_SECRETS):
