@@ -28,8 +28,9 @@ builds:
   # patched: true         # Use Inria's patched MLIR, which has assertions, where no other build will do.
   # local: []             # Such as [{toolchain: iree, version: "3.14.0", path: ~/iree-build, commit: 5332c68}].
 
-limits:                   # For each process in the sandbox.
-  # seconds: 120
+limits:
+  # triage_seconds: 180   # The time for one triage of a small program. A larger or slower one gets more.
+  # seconds: 120          # This and the rest are for each process in the sandbox.
   # memory_mb: 4096
   # disk_mb: 1024
   # processes: 256        # Threads count.
@@ -46,9 +47,10 @@ automation:               # For `triage serve` and `triage worker`.
   # repos: []             # The repositories to watch. Empty: `repo`.
   # post: false           # Write to GitHub, as --post does.
   # ask: false            # With `post`, ask the reporter of a new issue for what it lacks.
-  # jobs_per_worker: 2    # Issues that one worker triages at once.
+  # jobs_per_worker: 2    # Issues that one worker triages at once. An account gets one at a time.
   # jobs_per_account_hour: 30                      # The work that an account without triage rights can cause.
   # poll_seconds: 300     # How often to look for deliveries that never came.
+  # look_back_hours: 0    # A new database also takes up what happened this long before its first poll.
   # builds_seconds: 3600  # How often to look for a new build, and recheck on it.
   # retry_seconds: 15     # The first pause before a retry. It doubles, up to an hour.
   # worker_timeout_seconds: 60                     # A worker silent for this long loses its jobs to the others.

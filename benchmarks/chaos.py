@@ -1,4 +1,4 @@
-"""1,000 deliveries and 20 `kill -9`s, on SQLite and on PostgreSQL with three workers."""
+"""1,000 deliveries, 20 `kill -9`s and a full disk, on SQLite and on PostgreSQL with three workers."""
 
 import argparse
 import sys
@@ -7,14 +7,20 @@ import time
 from pathlib import Path
 
 from tests.bot import chaos
-from tests.databases import new_postgres_database, running_postgres
+from tests.databases import running_postgres
 
 
-def measure(name, database_url, workers, options):
+def measure(name, postgres, workers, options):
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         outcome = chaos.run(
-            Path(folder), database_url, workers, options.deliveries, options.kills, options.seed
+            Path(folder),
+            postgres,
+            workers,
+            options.deliveries,
+            options.kills,
+            options.full_seconds,
+            options.seed,
         )
     print(f"{name}: {outcome.deliveries} deliveries on {outcome.issues} issues, {outcome.commands} commands")
     for kind, count in sorted(outcome.trouble.items()):
@@ -28,11 +34,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deliveries", type=int, default=1000)
     parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--full-seconds", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     failed = measure("SQLite", None, 0, options)
     with running_postgres() as folder:
-        failed |= measure("PostgreSQL, three workers", new_postgres_database(folder), 3, options)
+        failed |= measure("PostgreSQL, three workers", folder, 3, options)
     sys.exit(failed)
 
 

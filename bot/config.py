@@ -45,6 +45,7 @@ class AutomationSettings(Section, frozen=True):
     jobs_per_worker: Count = 2
     jobs_per_account_hour: Count = 30
     poll_seconds: Amount = 300
+    look_back_hours: Pause = 0
     builds_seconds: Amount = 3600
     retry_seconds: Amount = 15
     worker_timeout_seconds: Amount = 60

@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from github import GithubException
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Settings
-from bot.github.client import connect, token
+from bot.github.api import RepoApi
+from bot.github.client import is_signed_in
+from bot.github.rights import missing_rights
+from bot.github.transport import SignedOut
+from bot.remedies import explained
 from bot.services import Services
-from db import engine
+from db import engine, space
 from reproducers.evaluate.execution.devices import gpu_nodes, open_device, real_devices
 from reproducers.model import InfrastructureError, InputError, Run
 from reproducers.sandbox.job import Job
@@ -52,6 +55,7 @@ def examine(settings: Settings) -> Iterator[Result]:
         "bindings": _bindings,
         "git": _git,
         "GitHub": _github,
+        "rights": _rights,
         "webhook secret": _secret,
     }
     for name, check in checks.items():
@@ -60,7 +64,7 @@ def examine(settings: Settings) -> Iterator[Result]:
         except _Absent as absent:
             yield Result(name, "absent", str(absent))
         except (InfrastructureError, InputError, OSError) as error:
-            yield Result(name, "FAILED", str(error))
+            yield Result(name, "FAILED", explained(error))
 
 
 def _disk(services: Services) -> str:
@@ -81,7 +85,10 @@ def _disk(services: Services) -> str:
 
 def _database(services: Services) -> str:
     try:
-        return str(engine.connect(services.settings.database_url).url)  # Printed without its password.
+        database = engine.connect(services.settings.database_url)
+        if space.is_full(database):
+            raise InfrastructureError(f"The disk of {database.url} is full.")
+        return str(database.url)  # Printed without its password.
     except DBAPIError as error:
         raise InfrastructureError(f"{error.orig}. Check TRIAGE_DATABASE_URL.") from None
 
@@ -131,18 +138,25 @@ def _git(services: Services) -> str:
 
 def _github(services: Services) -> str:
     settings = services.settings
+    if not is_signed_in(settings):
+        raise _Absent(
+            "Set GITHUB_TOKEN to post comments, use CI packages and read more than 60 requests an hour."
+        )
     try:
-        if settings.github.app_id:
-            return f"signed in as the App {connect(settings).get_app().slug}"
-        if token():
-            return f"the token has {connect(settings).rate_limiting[0]} requests left"
-    except GithubException as error:
-        raise InfrastructureError(
-            f"GitHub answers {error.status}. Renew GITHUB_TOKEN or the App's key."
-        ) from None
-    raise _Absent(
-        "Set GITHUB_TOKEN to post comments, use CI packages and read more than 60 requests an hour."
-    )
+        login = RepoApi(settings, IREE.repo).own_login()
+    except SignedOut as error:
+        raise InfrastructureError(f"{error}. Renew GITHUB_TOKEN or the App's key.") from None
+    return f"signed in as {login}" if login else "signed in with the token of an App or a workflow"
+
+
+def _rights(services: Services) -> str:
+    settings = services.settings
+    repos = settings.automation.repos
+    if not repos or not is_signed_in(settings):
+        raise _Absent("With credentials, give --repo or set automation.repos to check their rights.")
+    if missing := [sentence for repo in repos for sentence in missing_rights(settings, repo, will_post=True)]:
+        raise InputError(" ".join(missing))
+    return f"none is seen to be missing on {', '.join(repos)}"
 
 
 def _secret(services: Services) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from urllib.parse import urljoin
 
@@ -16,6 +17,11 @@ GISTS = "https://api.github.com/gists/"
 MAX_REDIRECTS = 5
 SILENCE_SECONDS = 30
 TOTAL_SECONDS = 300
+GISTS_LIMITED = "not fetched: GitHub's hourly limit on reading gists is reached"
+
+
+class _Limited(InfrastructureError):
+    """The host's rate limit is reached."""
 
 
 class LinkFetcher:
@@ -36,12 +42,15 @@ class LinkFetcher:
             raise InfrastructureError(f"could not download {url}: {error}") from None
 
     def _gist(self, url: str) -> bytes:
-        if token := os.environ.get("GITHUB_TOKEN"):
-            try:
+        """Without a token, a shared address can be at its limit all day. The rest of the thread runs."""
+        if token := os.environ.get("GITHUB_TOKEN", "").strip():
+            # The tokens of Apps and Actions may not read gists, which anyone else may.
+            with suppress(LinkError):
                 return self._follow(url, {"Authorization": f"Bearer {token}"})
-            except LinkError:
-                pass  # The tokens of Apps and Actions may not read gists, which anyone else may.
-        return self._follow(url, {})
+        try:
+            return self._follow(url, {})
+        except _Limited:
+            raise LinkError(GISTS_LIMITED) from None
 
     def _allowed(self, url: str) -> str:
         """Checked with the parser that will connect, since parsers disagree on odd addresses."""
@@ -80,7 +89,9 @@ def _no_netrc(request: requests.PreparedRequest) -> requests.PreparedRequest:
 def _content(response: requests.Response) -> bytes:
     status, host = f"{response.status_code} {response.reason}", urllib3.util.parse_url(response.url).host
     is_limited = response.status_code == 429 or response.headers.get("x-ratelimit-remaining") == "0"
-    if response.status_code >= 500 or (is_limited and not response.ok):
+    if is_limited and not response.ok:
+        raise _Limited(f"{host} answered {status}")
+    if response.status_code >= 500:
         raise InfrastructureError(f"{host} answered {status}")
     if response.status_code >= 300:
         raise LinkError(f"the server answered {status}")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
 from db.blobs import pack, unpack
 from db.engine import upsert
@@ -16,6 +16,13 @@ def ids_of(engine: Engine, names: Collection[str]) -> set[int]:
     query = select(repository_names.c.repo_id).where(repository_names.c.name.in_(map(str.lower, names)))
     with engine.connect() as connection:
         return set(connection.scalars(query))
+
+
+def stored_issues(engine: Engine, name: str) -> list[tuple[str, int]]:
+    """Each one's number, after the repository's name as it is stored."""
+    query = select(issues.c.repo, issues.c.number).where(_of_repository(engine, name), issues.c.number > 0)
+    with engine.connect() as connection:
+        return [(row.repo, row.number) for row in connection.execute(query)]
 
 
 def remember(engine: Engine, repo_id: int, name: str, is_private: bool, asked_as: str) -> None:
@@ -45,9 +52,7 @@ def remember(engine: Engine, repo_id: int, name: str, is_private: bool, asked_as
 
 def hide(engine: Engine, name: str) -> None:
     """Marks a repository's issues private, under every name that it has had."""
-    same = repository_names.c.repo_id.in_(ids_of(engine, [name]))
-    stored_as = func.lower(issues.c.repo)
-    its_own = stored_as.in_(select(repository_names.c.name).where(same)) | (stored_as == name.lower())
+    its_own = _of_repository(engine, name)
     with engine.begin() as connection:
         connection.execute(issues.update().where(its_own, ~issues.c.is_private).values(is_private=True))
 
@@ -57,6 +62,12 @@ def forget_issue(engine: Engine, key: str) -> None:
         connection.execute(what_ifs.delete().where(what_ifs.c.key == key))
         if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
             _delete(connection, issue_id)
+
+
+def _of_repository(engine: Engine, name: str) -> ColumnElement[bool]:
+    same = repository_names.c.repo_id.in_(ids_of(engine, [name]))
+    stored_as = func.lower(issues.c.repo)
+    return stored_as.in_(select(repository_names.c.name).where(same)) | (stored_as == name.lower())
 
 
 def _rename_thread(connection: Connection, issue_id: int, repo: str) -> None:

@@ -9,14 +9,16 @@ from bot.cli import options
 
 
 @click.command()
+@click.option("--repo", multiple=True, help="Check the rights on it; repeatable. Default: the settings.")
 @options.config
-def doctor(config: Path | None) -> None:
+def doctor(repo: tuple[str, ...], config: Path | None) -> None:
     """Check the sandbox, Vulkan, the registries, credentials and disk, and name each remedy."""
+    from bot.cli.unattended import watching
     from bot.config import load_settings
     from bot.health import examine
 
     has_failed = False
-    for result in examine(load_settings(config)):
+    for result in examine(watching(load_settings(config), repo)):
         print(f"{result.state:8}{result.name:16}{result.text}", flush=True)
         has_failed = has_failed or result.state == "FAILED"
     sys.exit(int(has_failed))

@@ -55,6 +55,7 @@ def scan(
     from bot.scan.run import Scan
     from bot.triager import Options, Triager
     from db.engine import connect
+    from db.pruning import prune
     from reproducers.model import REPO_NAME, InfrastructureError, InputError
 
     settings = load_settings(config)
@@ -88,6 +89,7 @@ def scan(
                 threads = threads_in(Path(backlog), selection)
             else:
                 from bot.github.client import require_credentials
+                from bot.github.rights import warn_of_missing_rights
                 from bot.scan.mirror import Mirror, patiently
 
                 name = re.sub(r"^(https?://)?(www\.)?github\.com/|(\.git|/issues)?/?$", "", backlog.strip())
@@ -97,6 +99,7 @@ def scan(
                     )
                 if post:
                     require_credentials(settings)
+                    warn_of_missing_rights(settings, name, will_post=True)
                 mirror = Mirror(settings, engine, name, selection)
                 patiently(mirror.update)
                 threads = mirror.threads()
@@ -105,6 +108,8 @@ def scan(
             table.print_json(results, run.triaged)
         else:
             table.print_table(results)
+        if run.triaged:
+            prune(engine)
         if faults := results.counts[Group.FAULT]:
             raise InfrastructureError(
                 f"{faults:,} of the issues met a fault. Scanning again retries only those."

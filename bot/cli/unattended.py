@@ -26,16 +26,24 @@ def unattended_settings(config: Path | None, repos: tuple[str, ...], post: bool)
     from msgspec.structs import replace
 
     from bot.config import load_settings
-    from bot.github.api import RepoApi
     from bot.github.client import require_credentials
     from rules.translate import Translator
 
-    settings = load_settings(config)
-    written = repos or settings.automation.repos or filter(None, [settings.repo])
-    names = tuple(RepoApi(settings, name.strip()).name for name in written)
-    automation = replace(settings.automation, repos=names, post=post or settings.automation.post)
+    settings = watching(load_settings(config), repos)
+    automation = replace(settings.automation, post=post or settings.automation.post)
     if automation.post or settings.github.app_id:
         require_credentials(settings)
     if settings.rule_files:
         Translator(settings.rule_paths)
     return replace(settings, automation=automation)
+
+
+def watching(settings: "Settings", repos: tuple[str, ...]) -> "Settings":
+    """With `automation.repos` taken from the options, else from that setting, else from `repo`."""
+    from msgspec.structs import replace
+
+    from bot.github.api import RepoApi
+
+    written = repos or settings.automation.repos or filter(None, [settings.repo])
+    names = tuple(RepoApi(settings, name.strip()).name for name in written)
+    return replace(settings, automation=replace(settings.automation, repos=names))

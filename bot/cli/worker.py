@@ -17,6 +17,12 @@ from bot.cli.unattended import unattended_options, unattended_settings
     metavar="NAME FILE",
     help="First take this event, as GitHub Actions provides it.",
 )
+@click.option(
+    "--issue",
+    type=(click.IntRange(1, 10**9), str),
+    metavar="NUMBER ACCOUNT",
+    help="First look at this issue of the first repository, which that account changed.",
+)
 @options.config
 def worker(
     repo: tuple[str, ...],
@@ -24,10 +30,14 @@ def worker(
     device: tuple[str, ...],
     once: bool,
     event: tuple[str, Path] | None,
+    issue: tuple[int, str] | None,
     config: Path | None,
 ) -> None:
     """Carry out jobs, and poll GitHub for new ones. Needs no webhook."""
+    import uuid
+
     from bot.jobs.events import job_for_delivery
+    from bot.jobs.model import Job, Refresh
     from bot.jobs.worker import Worker
     from reproducers.model import InputError
 
@@ -39,4 +49,6 @@ def worker(
     process = Worker(settings, list(device))
     if event and (job := job_for_delivery(settings, process.context.engine, event[0], event[1].read_bytes())):
         process.context.submit(job)
+    if issue:
+        process.context.submit(Job(f"issue {uuid.uuid4()}", Refresh(settings.automation.repos[0], *issue)))
     process.run(once)

@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from bot.config import Settings
-from bot.github.client import PAGE_SIZE, connect
-from bot.github.transport import send
+from bot.github.client import PAGE_SIZE, is_signed_in
+from bot.github.reader import RepoReader
 from reproducers.model import Edge
 from reproducers.suspects.clues import Clues
 from reproducers.suspects.commit import MAX_COMMITS, Change, Commit
@@ -64,10 +64,10 @@ class Get(Protocol):
 
 
 def ranked_through_api(settings: Settings, edge: Edge, clues: Clues, is_fix: bool) -> list[Ranked]:
-    client = connect(settings, settings.repo or edge.repo)
+    github = RepoReader(settings, edge.repo)
 
     def get(path: str, kind: type[T], /, **query: str | int) -> T:
-        return send(client, settings.github, "GET", f"/repos/{edge.repo}/{path}", query).parse(kind)
+        return github.read(path, **query).parse(kind)
 
     commits: list[Commit] = []
     for page in range(1, MAX_COMMITS // PAGE_SIZE + 1):
@@ -83,7 +83,7 @@ def ranked_through_api(settings: Settings, edge: Edge, clues: Clues, is_fix: boo
         files = get(f"commits/{commit.sha}", _Commit).files
         return replace(commit, changes=tuple(Change(file.filename, file.patch) for file in files))
 
-    diffs = DIFFS_SIGNED_IN if client.requester.auth else DIFFS_ANONYMOUS
+    diffs = DIFFS_SIGNED_IN if is_signed_in(settings) else DIFFS_ANONYMOUS
     likeliest = [entry.commit for entry in rank(commits, clues, (), is_fix)]
     return rank([*map(with_changes, likeliest[:diffs]), *likeliest[diffs:]], clues, (), is_fix)
 

@@ -6,14 +6,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import parse_qs, quote, urlsplit
 
 from bot.config import Settings
-from bot.github.client import PAGE_SIZE, connect, require_credentials, token
-from bot.github.model import App, Comment, Issue, Label, Permission, Repository, User, Writing
-from bot.github.transport import Refused, Reply, send
+from bot.github.client import PAGE_SIZE, request, require_credentials, token
+from bot.github.model import App, Comment, Issue, IssueEvent, Label, Permission, Repository, User, Writing
+from bot.github.transport import Refused, Reply
 from reproducers.model import REPO_NAME, InputError
 
 W = TypeVar("W", bound=Writing)
-
-ACTIONS_LOGIN = "github-actions[bot]"
 
 _logins: dict[tuple[str, int, str], str] = {}
 
@@ -48,6 +46,10 @@ class RepoApi:
         replies = self._pages(f"/issues/{number}/labels")
         return {label.name for reply in replies for label in reply.parse(list[Label])}
 
+    def events(self, number: int) -> list[IssueEvent]:
+        replies = self._pages(f"/issues/{number}/events")
+        return [event for reply in replies for event in reply.parse(list[IssueEvent])]
+
     def last_activity(self) -> datetime | None:
         query = {"state": "all", "sort": "updated", "direction": "desc", "per_page": 1}
         newest = self._send("GET", "/issues", query=query).parse(list[Issue])
@@ -63,19 +65,18 @@ class RepoApi:
         return self._walk("/issues/comments", list[Comment], since)
 
     def can_triage(self, login: str) -> bool:
-        """Asks GitHub: a payload's `author_association` is no permission."""
-        if not login:
-            return False
-        try:
-            rights = self._send("GET", f"/collaborators/{quote(login, safe='')}/permission").parse(Permission)
-        except Refused as refusal:
-            if refusal.is_gone:
-                return False
-            raise
-        return rights.permission in ("admin", "write") or rights.role_name == "triage"
+        """Asks GitHub: a payload's `author_association` is no permission. False if GitHub will not say."""
+        rights = self._permission(login) if login else None
+        return rights is not None and (
+            rights.permission in ("admin", "write") or rights.role_name == "triage"
+        )
+
+    def tells_roles(self) -> bool:
+        """Whether `can_triage` gets answers. GitHub gives them only to those with push access."""
+        return self._permission(self.name.partition("/")[0]) is not None
 
     def own_login(self) -> str:
-        """The account that the bot's comments appear under."""
+        """The account that the bot's comments appear under. Empty for the token of an App or a workflow."""
         github = self.settings.github
         key = (github.api_url, github.app_id, token())
         if key not in _logins:
@@ -101,15 +102,24 @@ class RepoApi:
     def remove_label(self, number: int, label: str) -> None:
         self._send("DELETE", f"/issues/{number}/labels/{quote(label, safe='')}")
 
-    def _ask_login(self) -> str:
-        client, github = connect(self.settings), self.settings.github
-        if github.app_id:
-            return send(client, github, "GET", "/app").parse(App).slug + "[bot]"
+    def _permission(self, login: str) -> Permission | None:
         try:
-            return send(client, github, "GET", "/user").parse(User).login
+            return self._send("GET", f"/collaborators/{quote(login, safe='')}/permission").parse(Permission)
         except Refused as refusal:
-            if refusal.status == 403:  # A workflow's token belongs to no user.
-                return ACTIONS_LOGIN
+            if refusal.status == 403:
+                return None
+            if refusal.is_gone:
+                return Permission("none")
+            raise
+
+    def _ask_login(self) -> str:
+        if self.settings.github.app_id:
+            return request(self.settings, "", "GET", "/app").parse(App).slug + "[bot]"
+        try:
+            return request(self.settings, "", "GET", "/user").parse(User).login
+        except Refused as refusal:
+            if refusal.status == 403:  # An installation's token belongs to no user.
+                return ""
             raise
 
     def _walk(self, path: str, kind: type[list[W]], since: datetime, **filters: str) -> Iterator[Page[W]]:
@@ -134,9 +144,8 @@ class RepoApi:
         reply = self._send("GET", path, query={"per_page": PAGE_SIZE, **query})
         yield reply
         while url := reply.link("next"):
-            reply = send(connect(self.settings, self.name), self.settings.github, "GET", url)
+            reply = request(self.settings, self.name, "GET", url)
             yield reply
 
-    def _send(self, verb: str, path: str, **request: Any) -> Reply:
-        client = connect(self.settings, self.name)
-        return send(client, self.settings.github, verb, f"/repos/{self.name}{path}", **request)
+    def _send(self, verb: str, path: str, **details: Any) -> Reply:
+        return request(self.settings, self.name, verb, f"/repos/{self.name}{path}", **details)

@@ -3,6 +3,7 @@
 import os
 import threading
 from pathlib import Path
+from typing import Any
 
 from github import Auth, Github
 from jwt import PyJWTError
@@ -10,7 +11,7 @@ from urllib3 import Retry
 
 from bot.config import GitHubSettings, Settings
 from bot.github.model import Installation
-from bot.github.transport import send
+from bot.github.transport import Reply, SignedOut, send
 from reproducers.model import InputError
 
 PAGE_SIZE = 100
@@ -35,6 +36,17 @@ class _PerThread(threading.local):
 _local = _PerThread()
 
 
+def request(settings: Settings, repo: str, verb: str, url: str, **details: Any) -> Reply:
+    """An App that was installed again has a new installation, so when it is signed out it looks that up."""
+    try:
+        return send(connect(settings, repo), settings.github, verb, url, **details)
+    except SignedOut:
+        if not (settings.github.app_id and repo):
+            raise
+    _local.clients.clear()
+    return send(connect(settings, repo), settings.github, verb, url, **details)
+
+
 def connect(settings: Settings, repo: str = "") -> Github:
     """This thread's client. An App acts as its installation on `repo`, or without one as itself."""
     github = settings.github
@@ -57,6 +69,14 @@ def token() -> str:
     return os.environ.get("GITHUB_TOKEN", "").strip()
 
 
+def is_signed_in(settings: Settings) -> bool:
+    return bool(settings.github.app_id or token())
+
+
+def installation(settings: Settings, repo: str) -> Installation:
+    return request(settings, "", "GET", f"/repos/{repo}/installation").parse(Installation)
+
+
 def require_credentials(settings: Settings) -> None:
     if settings.github.app_id:
         _app_auth(settings.github)
@@ -68,10 +88,7 @@ def _auth(settings: Settings, repo: str) -> Auth.Auth | None:
     if not settings.github.app_id:
         return Auth.Token(token()) if token() else None
     app = _app_auth(settings.github)
-    if not repo:
-        return app
-    reply = send(connect(settings), settings.github, "GET", f"/repos/{repo}/installation")
-    return app.get_installation_auth(reply.parse(Installation).id)
+    return app.get_installation_auth(installation(settings, repo).id) if repo else app
 
 
 def _app_auth(github: GitHubSettings) -> Auth.AppAuth:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import msgspec
 
@@ -14,6 +14,8 @@ from rules.model import version_key
 
 VERDICT_MARKER = f"{MARKER}:verdict "
 _STATE = re.compile(re.escape(VERDICT_MARKER) + r"(\{.*?\}) -->")
+# A build's date is only a day, and a fix can take a while to reach the build.
+FIX_ARRIVES_WITHIN = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,28 @@ class CommentState:
         failing = verdict.status is not Status.FIXED
         return CommentState(build=verdict.latest, failing=failing, date=verdict.latest_date)
 
+    def fails_after(self, completed_at: datetime | None) -> bool:
+        """Whether a build that should hold the fix for an issue closed at that time still fails."""
+        date = self.date or date_in(self.build)
+        return bool(self.failing and date and completed_at and date > completed_at + FIX_ARRIVES_WITHIN)
+
     def _is_newer_than(self, verdict: Verdict) -> bool:
         """By source: a release can be older than the nightlies that came out before it."""
         date = self.date or date_in(self.build)
         if date and verdict.latest_date:
             return date > verdict.latest_date
         return bool(self.build) and version_key(self.build) > version_key(verdict.latest or "")
+
+
+def not_fixed(verdict: Verdict, completed_at: datetime | None) -> str:
+    """A sentence if the issue was closed as completed, and a later build fails as reported."""
+    state = CommentState().after(verdict)
+    if verdict.status is not Status.REPRODUCES or not state.fails_after(completed_at):
+        return ""
+    return (
+        f"**Closed, but it still fails.** It was closed as completed on {completed_at:%Y-%m-%d}, "
+        f"and fails as reported on {code(state.build)}, whose source is newer."
+    )
 
 
 def news(before: CommentState, verdict: Verdict, is_open: bool) -> str:

@@ -9,7 +9,7 @@ from bot.comment import render, render_request
 from bot.config import Settings
 from bot.github.api import RepoApi
 from bot.github.commands import is_ignored
-from bot.github.comment_state import VERDICT_MARKER, CommentState, news
+from bot.github.comment_state import VERDICT_MARKER, CommentState, news, not_fixed
 from bot.github.model import MARKER, Comment
 from db import checks
 from db.locks import exclusive
@@ -55,16 +55,19 @@ def _update(api: RepoApi, number: int, thread: Thread, verdict: Verdict, asked: 
         return None
     comment = _own(api, comments, VERDICT_MARKER)
     is_request = not asked and _may_ask(api.settings, thread, verdict)
-    if not (comment or asked or is_request or is_actionable(thread, verdict)):
+    completed_at = api.issue(number).completed_at if fails_though_closed(thread, verdict) else None
+    objection = not_fixed(verdict, completed_at)
+    if not (comment or asked or is_request or objection or is_actionable(thread, verdict)):
         return None
     before = CommentState.read(comment.text if comment else "")
     text = render_request(verdict) if is_request else render(thread, verdict)
-    body = _marked(before.after(verdict).marker(), text)
+    body = _marked(before.after(verdict).marker(), f"{objection}\n\n{text}" if objection else text)
     if comment is None:
         comment = api.create_comment(number, body)
     elif comment.text.replace("\r\n", "\n").strip() != body:
         # Before the edit, which erases the only record that there is news.
-        if sentence := news(before, verdict, thread.is_open):
+        has_objected = before.fails_after(completed_at)
+        if sentence := news(before, verdict, thread.is_open) or ("" if has_objected else objection):
             follow_up = f"{sentence} [Details]({comment.html_url})"
             _post_once(api, number, comments, f"change after {before.build}", follow_up)
         api.edit_comment(comment, body)
@@ -93,6 +96,11 @@ def is_actionable(thread: Thread, verdict: Verdict) -> bool:
     return claims or verdict.has_problem
 
 
+def fails_though_closed(thread: Thread, verdict: Verdict) -> bool:
+    """That is worth a comment too, depending on how and when the issue was closed."""
+    return not thread.is_open and verdict.status is Status.REPRODUCES
+
+
 def _post_once(api: RepoApi, number: int, comments: list[Comment], name: str, body: str) -> Comment:
     words = " ".join(re.findall(r"\w[\w.:#/+-]*", name))
     marker = f"{MARKER}:once {words} -->"
@@ -102,10 +110,14 @@ def _post_once(api: RepoApi, number: int, comments: list[Comment], name: str, bo
 def _own(api: RepoApi, comments: list[Comment], marker: str) -> Comment | None:
     """Anyone can type a marker, so the author must match too.
 
+    An installation's token is not told its own name. Then the first App that wrote the marker counts,
+    which no person can pose as.
+
     GitHub can still carry out a request after its sender gave up and sent another. The copy is removed.
     """
-    login = api.own_login().lower()
-    own = [c for c in comments if c.text.startswith(marker) and c.author.lower() == login]
+    marked = [comment for comment in comments if comment.text.startswith(marker)]
+    login = api.own_login() or next((comment.author for comment in marked if comment.by_app), "")
+    own = [comment for comment in marked if login and comment.author.lower() == login.lower()]
     for copy in own[1:]:
         api.delete_comment(copy)
     return own[0] if own else None

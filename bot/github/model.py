@@ -13,6 +13,10 @@ class User(Struct, frozen=True):
     login: str
     type: str = "User"
 
+    @property
+    def is_bot(self) -> bool:
+        return self.type == "Bot"
+
 
 class App(Struct, frozen=True):
     slug: str
@@ -20,6 +24,13 @@ class App(Struct, frozen=True):
 
 class Installation(Struct, frozen=True):
     id: int
+    permissions: dict[str, str] = {}
+
+
+class IssueEvent(Struct, frozen=True):
+    event: str
+    created_at: datetime
+    actor: User | None = None
 
 
 class Permission(Struct, frozen=True):
@@ -52,16 +63,21 @@ class Writing(Struct, frozen=True, kw_only=True):
         return self.user.login if self.user else ""
 
     @property
+    def by_app(self) -> bool:
+        return self.user is not None and self.user.is_bot
+
+    @property
     def by_bot(self) -> bool:
         """Ours is known by its marker, since with a personal token it shares a person's account."""
-        return self.text.startswith(MARKER) or (self.user is not None and self.user.type == "Bot")
+        return self.text.startswith(MARKER) or self.by_app
 
 
 class Issue(Writing, frozen=True, kw_only=True):
     number: int
     title: str
     state: str = "open"
-    state_reason: str | None = None
+    state_reason: str | None = None  # Of the last closing or reopening, however long ago.
+    closed_at: datetime | None = None
     comments: int = 0
     labels: tuple[Label, ...] = ()
     repository_url: str = ""
@@ -70,6 +86,11 @@ class Issue(Writing, frozen=True, kw_only=True):
     @property
     def is_open(self) -> bool:
         return self.state == "open"
+
+    @property
+    def completed_at(self) -> datetime | None:
+        """When it was closed, unless that was as a duplicate or as not planned."""
+        return self.closed_at if not self.is_open and self.state_reason == "completed" else None
 
     @property
     def is_pull_request(self) -> bool:

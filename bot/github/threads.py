@@ -1,7 +1,7 @@
 """Reads an issue or a pull request."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.config import Settings
 from bot.github.api import RepoApi
@@ -18,9 +18,9 @@ class Conversation:
     repository: Repository
     issue: Issue
     comments: Sequence[Comment]
-    patch: str = ""
 
     def thread(self) -> Thread:
+        """Without a pull request's diff, which `whole_thread` adds."""
         issue = self.issue
         replies = (
             Post(without_commands(comment.text), comment.author, comment.created_at)
@@ -35,14 +35,25 @@ class Conversation:
             is_open=issue.is_open,
             is_pull_request=issue.is_pull_request,
             is_private=self.repository.private,
-            patch=self.patch,
         )
+
+    def whole_thread(self, settings: Settings) -> Thread:
+        thread = self.thread()
+        if not thread.is_pull_request:
+            return thread
+        try:
+            return replace(thread, patch=RepoApi(settings, thread.repo).diff(self.issue.number))
+        except Refused as refusal:
+            if refusal.status != 406:
+                raise
+            problem = "The diff is too large for GitHub's API. Put the reproducer in an issue of its own."
+            raise Refused(problem, refusal.status) from None
 
 
 def read_thread(settings: Settings, repo: str, number: int) -> Thread:
     """Raises InputError if it is missing or hidden, and InfrastructureError if a retry may help."""
     try:
-        return read_conversation(settings, repo, number).thread()
+        return read_conversation(settings, repo, number).whole_thread(settings)
     except Refused as refusal:
         if not refusal.is_gone:
             raise
@@ -54,9 +65,4 @@ def read_conversation(settings: Settings, repo: str, number: int) -> Conversatio
     issue = RepoApi(settings, repo).issue(number)
     # After a rename or a transfer, GitHub has redirected to where the issue now lives.
     api = RepoApi(settings, issue.repository_url.partition("/repos/")[2] or repo)
-    return Conversation(
-        api.repository(),
-        issue,
-        api.comments(issue.number) if issue.comments else (),
-        api.diff(issue.number) if issue.is_pull_request else "",
-    )
+    return Conversation(api.repository(), issue, api.comments(issue.number) if issue.comments else ())

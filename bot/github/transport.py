@@ -1,6 +1,7 @@
 """One request to GitHub: paced, within rate limits, and with errors sorted into ours and the user's."""
 
 import logging
+import re
 import threading
 import time
 from collections import defaultdict
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 65  # Enough for a secondary limit. A longer wait is the caller's decision.
 UNSTATED_WAIT_SECONDS = 60
 MAX_TRIES = 5
+# GitHub gives 422 both for a request that is wrong and for one that came too soon after others.
+_SPAMMED = re.compile(r"spam|abuse|too quickly", re.IGNORECASE)
 
 
 class Refused(InputError):
@@ -35,6 +38,10 @@ class Refused(InputError):
     @property
     def is_gone(self) -> bool:
         return self.status in (404, 410)
+
+
+class SignedOut(InfrastructureError):
+    """The credentials are wrong or have expired. Work must outlast that, so it is retried."""
 
 
 class RateLimited(InfrastructureError):
@@ -112,9 +119,7 @@ def _exchange(client: Github, verb: str, url: str, query: dict[str, Any], body: 
     try:
         return Reply(*client.requester.requestJson(verb, url, query, headers, body))
     except GithubException as error:  # From renewing an installation's token.
-        raise InfrastructureError(
-            f"GitHub gave the App no token: {error.status} {error.message or ''}"
-        ) from None
+        raise SignedOut(f"GitHub gave the App no token: {error.status} {error.message or ''}") from None
     except (RequestException, RuntimeError) as error:
         raise InfrastructureError(f"GitHub could not be reached: {error}") from None
 
@@ -132,11 +137,13 @@ def _seconds_limited(reply: Reply, tries: int) -> float | None:
 
 
 def _checked(reply: Reply, request: str) -> Reply:
-    if reply.status < 300:
+    if reply.status < 300 or reply.status == 302:  # A download is answered with its address.
         return reply
     problem = f"GitHub answered {reply.status} to {request}: {_message(reply)}"
-    # Work must outlast a wrong or expired credential, so that counts as a fault of ours.
-    if 400 <= reply.status < 500 and reply.status not in (401, 408):
+    if reply.status == 401:
+        raise SignedOut(problem)
+    is_passing = reply.status == 408 or (reply.status == 422 and _SPAMMED.search(reply.text))
+    if 400 <= reply.status < 500 and not is_passing:
         raise Refused(problem, reply.status)
     raise InfrastructureError(problem)
 

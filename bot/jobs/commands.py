@@ -1,20 +1,29 @@
 """Carries out `/triage` commands."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot import markdown
 from bot.github.commands import Command, Verb, command_line, parse
 from bot.github.comments import MAX_CHARACTERS, post_once, publish
 from bot.jobs.context import Context
-from bot.jobs.model import Job, RunCommand, VetCommand
+from bot.jobs.model import Job, ReportFailure, RunCommand, VetCommand
+from bot.triager import Options
 from db import checks
-from reproducers.model import InputError
+from reproducers.model import InputError, Thread
 
 log = logging.getLogger(__name__)
 
 ACCEPTED, DONE, REFUSED = "eyes", "rocket", "confused"
 LONGEST_TEST = MAX_CHARACTERS // 4  # Its fence can be as long again, twice.
+# Neither gives the error, which can name the operator's hosts and files.
+LATE = "This command has failed several times because of trouble on the bot's side. It will be tried again."
+GIVEN_UP = (
+    "This command failed every time and was given up. The bot's operator can find the cause in its log."
+)
+
+Asked = VetCommand | RunCommand | ReportFailure
 
 
 def vet(context: Context, job: Job, task: VetCommand) -> None:
@@ -47,7 +56,8 @@ def vet(context: Context, job: Job, task: VetCommand) -> None:
     if command.verb is Verb.IGNORE:  # The comment itself is the record.
         _react(context, task, DONE)
         return
-    context.submit(Job(f"command {comment.id}", RunCommand(task.repo, task.number, comment.id, command)))
+    accepted = RunCommand(task.repo, task.number, comment.id, command, comment.author)
+    context.submit(Job(f"command {comment.id}", accepted))
     _react(context, task, ACCEPTED)
 
 
@@ -55,21 +65,53 @@ def run(context: Context, task: RunCommand) -> None:
     conversation = context.read(task)
     if conversation is None:
         return
-    thread, triager, command = conversation.thread(), context.triager, task.command
-    options = replace(triager.options, device=command.device, bounds=command.bounds)
+    command = task.command
+    options = replace(context.triager.options, device=command.device, bounds=command.bounds)
     try:
-        if command.verb is Verb.REDUCE:
-            test = triager.reduce(thread, options, context.settings.automation.reduce_seconds)
-            _reply(context, task, _reduced(test))
-        else:
-            verdict = triager.triage(thread, options)
-            if context.posts:
-                publish(triager.settings, triager.engine, thread, verdict, asked=True)
+        thread = conversation.whole_thread(context.settings)
+        if reply := ACTIONS[command.verb](context, thread, options):
+            _reply(context, task, reply)
     except InputError as error:
         _reply(context, task, f"`/triage {command.verb}` could not be done. {markdown.text(str(error))}")
         _react(context, task, REFUSED)
     else:
         _react(context, task, DONE)
+
+
+def report_failure(context: Context, task: RunCommand, will_retry: bool) -> None:
+    """In a job of its own, since it may be GitHub that is failing."""
+    report = ReportFailure(task.repo, task.number, task.comment_id, will_retry)
+    context.submit(Job(f"command {task.comment_id} {'late' if will_retry else 'given up'}", report))
+
+
+def answer_failure(context: Context, task: ReportFailure) -> None:
+    if task.will_retry:
+        _reply(context, task, LATE, "delay of")
+    else:
+        _reply(context, task, GIVEN_UP)
+        _react(context, task, REFUSED)
+
+
+def _triage(context: Context, thread: Thread, options: Options) -> str:
+    verdict = context.triager.triage(thread, options)
+    if context.posts:
+        publish(context.settings, context.engine, thread, verdict, asked=True)
+    return ""
+
+
+def _reduce(context: Context, thread: Thread, options: Options) -> str:
+    test = context.triager.reduce(thread, options, context.settings.automation.reduce_seconds)
+    if len(test) > LONGEST_TEST:
+        return f"The reduced test still has {len(test):,} characters. `triage reduce` prints it."
+    return f"A reduced test that fails the same way:\n\n{markdown.fence(test, 'mlir', LONGEST_TEST)}"
+
+
+# Each returns the Markdown of its reply, or nothing. The message of an InputError is replied as text.
+ACTIONS: dict[Verb, Callable[[Context, Thread, Options], str]] = {
+    Verb.RERUN: _triage,
+    Verb.BISECT: _triage,
+    Verb.REDUCE: _reduce,
+}
 
 
 def _permitted(context: Context, command: Command, is_maintainer: bool) -> Command:
@@ -86,17 +128,11 @@ def _permitted(context: Context, command: Command, is_maintainer: bool) -> Comma
     raise InputError(f"No worker has that device. Devices on offer: {choice}.")
 
 
-def _reduced(test: str) -> str:
-    if len(test) > LONGEST_TEST:
-        return f"The reduced test still has {len(test):,} characters. `triage reduce` prints it."
-    return f"A reduced test that fails the same way:\n\n{markdown.fence(test, 'mlir', LONGEST_TEST)}"
-
-
-def _react(context: Context, task: VetCommand | RunCommand, reaction: str) -> None:
+def _react(context: Context, task: Asked, reaction: str) -> None:
     if context.posts:
         context.api(task.repo).react(task.comment_id, reaction)
 
 
-def _reply(context: Context, task: VetCommand | RunCommand, body: str) -> None:
+def _reply(context: Context, task: Asked, body: str, kind: str = "reply to") -> None:
     if context.posts:
-        post_once(context.settings, task.repo, task.number, f"reply to {task.comment_id}", body)
+        post_once(context.settings, task.repo, task.number, f"{kind} {task.comment_id}", body)

@@ -6,14 +6,18 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Engine
 
+from bot import logs
 from bot.config import Settings
 from bot.github.api import RepoApi
 from bot.github.threads import Conversation, read_conversation
 from bot.github.transport import Refused
 from bot.jobs.events import is_watched
 from bot.jobs.model import IssueTask, Job
-from bot.triager import Triager
-from db import quotas, repositories, verdicts, workers
+from bot.jobs.queue import JobQueue
+from bot.triager import Options, Triager
+from db import quotas, repositories, verdicts, what_ifs, workers
+from db.engine import connect
+from reproducers.model import InfrastructureError
 
 
 @dataclass(frozen=True)
@@ -35,16 +39,23 @@ class Context:
         try:
             conversation = read_conversation(self.settings, task.repo, task.number)
         except Refused as refusal:
-            if refusal.status != 410:
+            if not refusal.is_gone:
                 raise
-            repositories.forget_issue(self.engine, f"{task.repo}#{task.number}")
+            if refusal.status == 404:
+                self._require_visible(task.repo)
+                if not self.is_stored(task):  # Then it may be too new for GitHub's replicas.
+                    raise
+            repositories.forget_issue(self.engine, task.key)
             return None
         repo, issue = conversation.repository, conversation.issue
         repositories.remember(self.engine, repo.id, repo.full_name, repo.private, repo.full_name)
         if task.repo.lower() != repo.full_name.lower() and self.api(task.repo).repository().id != repo.id:
-            repositories.forget_issue(self.engine, f"{task.repo}#{task.number}")  # Transferred.
+            repositories.forget_issue(self.engine, task.key)  # Transferred.
         verdicts.set_open(self.engine, f"{repo.full_name}#{issue.number}", issue.is_open)
         return conversation if is_watched(self.settings, self.engine, repo) else None
+
+    def is_stored(self, task: IssueTask) -> bool:
+        return bool(verdicts.load(self.engine, task.key) or what_ifs.load(self.engine, task.key))
 
     def may_cause_work(self, repo: str, account: str, job: Job) -> bool:
         """Everyone has an hourly allowance, except those with triage rights."""
@@ -54,5 +65,24 @@ class Context:
 
     def devices(self) -> list[str]:
         """Those that living workers offer."""
-        alive = workers.alive(self.engine, self.settings.automation.worker_timeout_seconds)
-        return sorted({device for devices in alive.values() for device in devices})
+        return sorted({device for devices in self.workers().values() for device in devices})
+
+    def workers(self) -> dict[str, list[str]]:
+        """The devices of each living worker, by its id."""
+        return workers.alive(self.engine, self.settings.automation.worker_timeout_seconds)
+
+    def _require_visible(self, repo: str) -> None:
+        """An App that is uninstalled for a while gets 404 for every issue, and none of them is gone."""
+        try:
+            self.api(repo).repository()
+        except Refused as refusal:
+            raise InfrastructureError(f"{repo} cannot be read. {refusal}") from None
+
+
+def open_context(settings: Settings) -> tuple[Context, JobQueue]:
+    """For a process that runs jobs. It also sets up the process's log."""
+    engine = connect(settings.database_url)
+    logs.configure(settings)
+    queue = JobQueue(engine)
+    options = Options(online=True, will_post=settings.automation.post, is_unattended=True)
+    return Context(settings, engine, Triager(settings, engine, options), queue.submit_patiently), queue

@@ -72,4 +72,4 @@ def digest(value: object) -> str:
 
 
 def _is_bot(sender: User | None) -> bool:
-    return sender is not None and sender.type == "Bot"
+    return sender is not None and sender.is_bot

@@ -49,4 +49,4 @@ def _described(engine: Engine, status: WorkflowStatus) -> FailedJob:
 def _key(engine: Engine, task: Task) -> str:
     if isinstance(task, Recheck):
         return checks.key_of(engine, task.issue_id)
-    return f"{task.repo}#{task.number}" if isinstance(task, IssueTask) else ""
+    return task.key if isinstance(task, IssueTask) else ""

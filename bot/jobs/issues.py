@@ -7,7 +7,9 @@ from bot.github.commands import is_ignored
 from bot.github.comments import is_published, publish
 from bot.jobs.context import Context
 from bot.jobs.model import Job, Refresh, SyncState
-from db import checks, quotas, verdicts
+from bot.links import GISTS_LIMITED
+from db import checks, quotas
+from reproducers.model import Verdict
 
 log = logging.getLogger(__name__)
 
@@ -15,9 +17,7 @@ log = logging.getLogger(__name__)
 def refresh(context: Context, job: Job, task: Refresh) -> None:
     if task.account and not context.may_cause_work(task.repo, task.account, job):
         # Put off, not dropped. All that one account does to an issue in an hour becomes one job.
-        hour = quotas.WINDOW.total_seconds()
-        later_id = f"later {task.account} {task.repo}#{task.number} {int(time.time() // hour) + 1}"
-        context.submit(Job(later_id, task, delay_seconds=hour))
+        _again_in_an_hour(context, task)
         log.info("The account's allowance is used up, so the job is put off", extra={"account": task.account})
         return
     conversation = context.read(task)
@@ -30,7 +30,11 @@ def refresh(context: Context, job: Job, task: Refresh) -> None:
         return
     if is_ignored(context.api(thread.repo), conversation.comments):
         return
-    verdict = triager.check(thread, triager.options)
+    verdict = triager.current(thread, triager.options)
+    if verdict is None or _lacks_a_gist(verdict):
+        verdict = triager.triage(thread, triager.options)
+    if _lacks_a_gist(verdict):
+        _again_in_an_hour(context, task)
     url = (
         publish(triager.settings, triager.engine, thread, verdict, asked=False)
         if context.posts and not is_published(triager.engine, thread)
@@ -40,5 +44,15 @@ def refresh(context: Context, job: Job, task: Refresh) -> None:
 
 
 def sync_state(context: Context, task: SyncState) -> None:
-    if verdicts.load(context.engine, f"{task.repo}#{task.number}"):
+    if context.is_stored(task):
         context.read(task)
+
+
+def _lacks_a_gist(verdict: Verdict) -> bool:
+    return any(link.problem == GISTS_LIMITED for link in verdict.broken_links)
+
+
+def _again_in_an_hour(context: Context, task: Refresh) -> None:
+    hour = quotas.WINDOW.total_seconds()
+    job_id = f"later {task.account} {task.key} {int(time.time() // hour) + 1}"
+    context.submit(Job(job_id, task, delay_seconds=hour))

@@ -1,17 +1,23 @@
 """The durable queue: DBOS, in a second SQLite file or in the `dbos` schema of PostgreSQL."""
 
+import logging
 import sqlite3
+import time
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import msgspec
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
+from dbos import error as dbos_error
 from sqlalchemy import Engine
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.config import APP
 from bot.jobs.model import Job
 from db.locks import exclusive
+
+log = logging.getLogger(__name__)
 
 WORKFLOW = "job"
 # DBOS would derive this from the source, and strand the jobs in flight at each upgrade.
@@ -21,6 +27,8 @@ KEEP_FINISHED = timedelta(days=7)  # GitHub can be asked to deliver again for 3 
 
 WAITING, DELAYED, RUNNING = "ENQUEUED", "DELAYED", "PENDING"
 FAILED = ("ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")
+DATABASE_ERRORS = (SQLAlchemyError, dbos_error.DBOSException)
+PAUSE_SECONDS = 2
 
 
 def job_of(status: WorkflowStatus) -> Job:
@@ -60,6 +68,26 @@ class JobQueue:
         if job.delay_seconds:
             options["delay_seconds"] = job.delay_seconds
         self._client.enqueue(options, msgspec.json.encode(job).decode())
+
+    def submit_patiently(self, job: Job) -> None:
+        """Outlasts a full disk. A running job has nowhere else to keep its retry."""
+        while True:
+            try:
+                return self.submit(job)
+            except SQLAlchemyError as error:
+                log.warning("A job cannot be stored yet: %s", getattr(error, "orig", error))
+                time.sleep(PAUSE_SECONDS)
+
+    def requeue(self, job: WorkflowStatus) -> None:
+        """Does nothing to a job that has finished since it was listed."""
+        self._client.resume_workflow(
+            job.workflow_id, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key
+        )
+
+    def was_interrupted(self, workflow_id: str) -> bool:
+        """Whether a running job was started before, by a worker that died."""
+        [job] = self._client.list_workflows(workflow_ids=[workflow_id], load_input=False, load_output=False)
+        return (job.recovery_attempts or 0) > 1
 
     def jobs(self, states: Iterable[str], limit: int | None = None) -> list[WorkflowStatus]:
         """Oldest first."""

@@ -72,6 +72,7 @@ class Mirror:
             except (InfrastructureError, Refused) as error:
                 if isinstance(error, Refused) and error.is_gone:
                     self._backlog.drop_issue(issue.number)
+                    repositories.forget_issue(self._engine, self._key(issue))
                 else:
                     yield Row(self._key(issue), Group.FAULT, str(error), issue.title)
                 continue

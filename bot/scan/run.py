@@ -13,13 +13,15 @@ from msgspec.structs import replace as replace_fields
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import duplicates
-from bot.github.comments import is_actionable, is_published, publish
+from bot.github.comments import fails_though_closed, is_actionable, is_published, publish
 from bot.github.threads import read_thread
+from bot.github.transport import Refused
+from bot.remedies import explained
 from bot.scan.mirror import patiently
 from bot.scan.model import Group, Row
 from bot.scan.table import Spool, row_of
 from bot.triager import Triager
-from db import checks, verdicts, what_ifs
+from db import checks, repositories, verdicts, what_ifs
 from reproducers.model import InfrastructureError, InputError, Thread, Verdict
 
 log = logging.getLogger(__name__)
@@ -77,7 +79,7 @@ class Scan:
             if not isinstance(error, InputError | InfrastructureError | OSError | SQLAlchemyError):
                 log.exception("%s met a bug in triage", thread.key)
             group = Group.NOT_TRIAGED if isinstance(error, InputError) else Group.FAULT
-            return Row(thread.key, group, str(error) or repr(error), thread.title, thread.path), False
+            return Row(thread.key, group, explained(error) or repr(error), thread.title, thread.path), False
 
     def _finish(self, row: Row) -> Row:
         load = what_ifs.load if row.is_what_if else verdicts.load
@@ -101,23 +103,30 @@ class Scan:
             check.device
             or verdict.is_what_if
             or is_published(triager.engine, stored)
-            or not (check.commented or is_actionable(stored, verdict))
+            or not (check.commented or is_actionable(stored, verdict) or fails_though_closed(stored, verdict))
         ):
             return None
         time.sleep(max(0, self._next_post - time.monotonic()))
         # Pacing takes hours on a large backlog, and the issue may have moved on.
-        thread = patiently(lambda: read_thread(triager.settings, stored.repo, stored.number or 0))
+        thread = self._read_again(stored)
         if thread.repo != stored.repo:
             raise InputError(f"it is now {thread.key}.")
         # A scan never asks reporters for anything.
         settings = replace_fields(
             triager.settings, automation=replace_fields(triager.settings.automation, ask=False)
         )
-        url = patiently(
-            lambda: publish(
-                settings, triager.engine, thread, triager.check(thread, triager.options), asked=False
-            )
-        )
-        self._next_post = time.monotonic() + triager.settings.github.seconds_between_scan_posts
+        verdict = triager.check(thread, triager.options)
+        try:
+            url = patiently(lambda: publish(settings, triager.engine, thread, verdict, asked=False))
+        finally:  # Also after a refusal, which may be for posting too quickly.
+            self._next_post = time.monotonic() + triager.settings.github.seconds_between_scan_posts
         log.info("%s: %s", thread.key, url or "nothing to post")
         return url
+
+    def _read_again(self, stored: Thread) -> Thread:
+        try:
+            return patiently(lambda: read_thread(self._triager.settings, stored.repo, stored.number or 0))
+        except Refused as refusal:
+            if refusal.status == 410:  # A 404 can also mean that the whole repository is out of sight.
+                repositories.forget_issue(self._triager.engine, stored.key)
+            raise

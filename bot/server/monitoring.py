@@ -4,18 +4,16 @@ import time
 from collections import Counter as Tally
 from collections.abc import Iterator
 
-from dbos import error as dbos_error
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import Engine
-from sqlalchemy.exc import SQLAlchemyError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from bot.config import Settings
 from bot.jobs import queue
-from db import workers
+from db import space, workers
 
 STATES = {
     queue.WAITING: "waiting",
@@ -39,11 +37,10 @@ class Monitor(Collector):
 
     def health(self, _: Request) -> Response:
         """Healthy while deliveries can be stored, even with no worker to take them yet."""
-        try:
-            self._queue.jobs([queue.RUNNING], limit=1)
-            return JSONResponse({"status": "ok", "workers": self._workers()})
-        except (SQLAlchemyError, dbos_error.DBOSException):
-            return JSONResponse({"status": "the database cannot be reached"}, 503)
+        self._queue.jobs([queue.RUNNING], limit=1)
+        if space.is_full(self._engine):
+            return JSONResponse({"status": "the database's disk is full"}, 503)
+        return JSONResponse({"status": "ok", "workers": self._workers()})
 
     def metrics(self, _: Request) -> Response:
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)

@@ -7,16 +7,14 @@ import time
 from dataclasses import dataclass
 from urllib.parse import parse_qs
 
-from dbos import error as dbos_error
 from sqlalchemy import Engine
-from sqlalchemy.exc import SQLAlchemyError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from bot.config import Settings
 from bot.jobs.events import job_for_delivery
-from bot.jobs.queue import JobQueue
+from bot.jobs.queue import DATABASE_ERRORS, JobQueue
 from bot.server.monitoring import Monitor
 from reproducers.model import InputError
 
@@ -69,7 +67,7 @@ class Webhook:
         except InputError as error:
             log.warning("%s", error)
             return 400, "malformed"
-        except (SQLAlchemyError, dbos_error.DBOSException) as error:
+        except DATABASE_ERRORS as error:
             log.error("The job could not be stored, and is left to the poll: %s", error)
             return 503, "not stored"
         return 202, "queued"

@@ -1,12 +1,14 @@
-"""Deliveries with repeats and reordering, while GitHub fails and processes are killed.
+"""Deliveries with repeats and reordering, while GitHub fails, the disk fills and processes are killed.
 
 The poll is held back, so a job that the queue loses stays lost and is counted.
 """
 
 import random
+import re
+import shutil
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import httpx
@@ -15,10 +17,12 @@ from bot.config import load_settings
 from bot.github.comment_state import VERDICT_MARKER
 from bot.jobs.events import job_for_delivery
 from bot.jobs.queue import JobQueue
+from db import verdicts
 from db.engine import connect
 from tests.bot.deployment import REPO, Deployment, failing_report, until
+from tests.disks import postgres_on_a_small_disk, small_disk
 from tests.fakes.github import FakeGitHub
-from tests.fakes.github_routes import Answer
+from tests.fakes.github_routes import LONGEST_DIFF, Answer, rate_limited, spammed
 
 NEW_NAME = "llvm/renamed"
 NEVER = 1e9
@@ -36,7 +40,8 @@ class Outcome:
 
 
 class Chaos:
-    def __init__(self, deployment, workers, seed):
+    def __init__(self, deployment, disk, workers, seed):
+        self.disk, self.removed, self.too_large = disk, [], []
         self.deployment, self.github = deployment, deployment.github
         self.random, self.fate = random.Random(seed), random.Random(seed + 1)
         self.expected, self.commands, self.trouble = {}, [], Counter()
@@ -56,14 +61,15 @@ class Chaos:
         if roll < 0.043:
             self.fail("rate limit", Answer(self.fate.choice([403, 429]), "Slow down", {"Retry-After": 1}))
         if roll < 0.045:
-            headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time())}
-            self.fail("rate limit", Answer(403, "API rate limit exceeded", headers))
+            self.fail("rate limit", rate_limited(time.time()))
+        if roll < 0.15 and call.verb == "POST" and call.path.endswith("/comments"):
+            self.fail("422 spammed", spammed())
 
     def after_request(self, call):
         """The worst moment for either: GitHub has acted, and the caller does not know."""
-        if call.verb == "GET":
+        if call.verb == "GET" or call.app_id:
             return
-        caller = next(process for process in self.deployment.processes if process.token == call.credential)
+        caller = next(process for process in self.deployment.processes if process.sent(call))
         if self.kills_due and caller.popen.returncode is None:
             self.kill(caller, "kill -9 in a write")
         elif self.fate.random() < 0.15:
@@ -104,10 +110,62 @@ class Chaos:
             issue.change(body=failing_report(name), title=f"[mlir] addi on i1 ({roll})")
             self.expected[issue] = name
             return self.github.payload("edited", issue)
+        if roll < 0.63:
+            return self.remove(issue)
+        if roll < 0.65:
+            pull = self.github.add_issue(REPO, "Integrate", "", "author", patch="+\n" * (LONGEST_DIFF + 1))
+            self.too_large.append(self.command(pull))
+            self.trouble["406 on a diff"] += 1
+            return self.github.payload("created", self.too_large[-1])
+        if roll < 0.68:
+            self.trouble["a stranger's /triage ignore"] += 1
+            return self.github.payload(
+                "created", self.github.add_comment(issue, "/triage ignore", "stranger")
+            )
         if roll < 0.85:
             return self.github.payload("created", self.github.add_comment(issue, "Me too.", f"fan{roll}"))
-        self.commands.append(self.github.add_comment(issue, "/triage rerun", "maintainer"))
+        self.commands.append(self.command(issue))
         return self.github.payload("created", self.commands[-1])
+
+    def command(self, issue):
+        author = "maintainer" if self.github.has_push_access else issue.author
+        return self.github.add_comment(issue, "/triage rerun", author)
+
+    def remove(self, issue):
+        del self.expected[issue]
+        self.removed.append(issue)
+        self.trouble["issue deleted, or moved out of sight"] += 1
+        if len(self.removed) % 2:
+            issue.deleted = True
+            return self.github.payload("deleted", issue)
+        new = self.github.add_issue("llvm/secret", issue.title, issue.body)
+        new.repo.is_visible, issue.moved_to = False, new
+        changes = {"new_issue": new.json(), "new_repository": new.repo.json()}
+        return self.github.payload("transferred", issue, changes=changes)
+
+    def fill_the_disk(self, seconds):
+        """While jobs run and deliveries go on. Those that are refused are delivered again afterwards."""
+        self.restart_the_dead()
+        until(lambda: all(process.has_started() for process in self.deployment.processes))
+        payloads, health = [self.event() for _ in range(4)], f"{self.deployment.url}/healthz"
+        for payload in payloads:
+            self.deliver(payload)
+        with self.disk.full():
+            end = time.monotonic() + seconds
+            while time.monotonic() < end:
+                payloads.append(self.event())
+                if self.deployment.post(*payloads[-1]).status_code == 202:
+                    self.acknowledged.add(payloads[-1])
+                else:
+                    self.trouble["delivery refused on a full disk"] += 1
+                self.trouble["503 from /healthz on a full disk"] += (
+                    self.deployment.http.get(health).status_code == 503
+                )
+                time.sleep(0.5)
+        assert self.deployment.http.get(health).status_code == 200
+        for payload in payloads:
+            if payload not in self.acknowledged:
+                self.deliver(payload)
 
     def deliver(self, payload):
         """Until it is acknowledged: from then on it must not be lost."""
@@ -132,12 +190,16 @@ class Chaos:
             if self.kills_due:
                 self.kill(self.deployment.server, "kill -9 of the server")
 
-    def play(self, deliveries, kills):
+    def play(self, deliveries, kills, full_seconds):
         crash_after = {(index + 1) * deliveries // kills - 1: index for index in range(kills)}
         sent, size = 0, -(-deliveries // (kills * 2))
         while sent < deliveries:
             if sent >= deliveries // 2 and self.github.repo(REPO).name == REPO:
                 self.github.rename(REPO, NEW_NAME)
+                self.fill_the_disk(full_seconds)
+                if self.deployment.app_key:
+                    self.github.install_app(78)
+                    self.trouble["App installed again"] += 1
             count = min(size, deliveries - sent)
             batch = [self.event() for _ in range(count - count // 4)]
             batch += self.random.choices(batch, k=count // 4)
@@ -153,13 +215,23 @@ class Chaos:
 
     def unfinished_jobs(self):
         """A later job on the same issue would hide a lost one from the comments, so the queue is asked too."""
-        settings, engine = load_settings(self.deployment.config), connect(self.deployment.database_url)
+        url = self.deployment.database_url
+        if url.startswith("sqlite"):  # SQLite cannot open a file in another namespace.
+            url = f"sqlite:///{shutil.copytree(self.disk.from_outside, self.deployment.folder / 'copy')}/triage.db"
+        settings, engine = load_settings(self.deployment.config), connect(url)
         wanted = {job_for_delivery(settings, engine, *payload).id for payload in self.acknowledged}
         with closing(JobQueue(engine)) as queue:
             finished = {job.workflow_id for job in queue.jobs(["SUCCESS"])}
+        kept = [
+            f"removed #{i.number}" for i in self.removed if verdicts.load(engine, f"{NEW_NAME}#{i.number}")
+        ]
         engine.dispose()
         entries = [entry for process in self.deployment.processes for entry in process.log()]
-        return [*(wanted - finished), *(e["job"] for e in entries if e["message"].startswith("Dropped"))]
+        # A job on a removed issue is rightly dropped.
+        dropped = [
+            e["job"] for e in entries if re.match("Dropped: (?!GitHub answered 4(04|10))", e["message"])
+        ]
+        return [*(wanted - finished), *dropped, *kept]
 
     def outcome(self, sent):
         made = Counter(
@@ -170,15 +242,34 @@ class Chaos:
             for issue, name in self.expected.items()
             if not any(c.body.startswith(VERDICT_MARKER) and f"@{name}(" in c.body for c in issue.comments)
         ]
-        undone = [f"command {comment.id}" for comment in self.commands if "rocket" not in comment.reactions]
+        due = [(c, "rocket") for c in self.commands if c.issue in self.expected]
+        due += [(c, "confused") for c in self.too_large]
+        undone = [f"command {comment.id}" for comment, reaction in due if reaction not in comment.reactions]
         doubled = [key for key, count in made.items() if count > 1]
         lost = stale + undone + self.unfinished_jobs()
         failed = self.deployment.jobs()["failed"]
         return Outcome(sent, len(self.expected), len(self.commands), self.trouble, lost, doubled, failed)
 
 
-def run(folder, database_url, workers, deliveries, kills, seed=1):
-    """With no `workers`, the one inside `triage serve` does the work."""
+def run(folder, postgres, workers, deliveries, kills, full_seconds, seed=1):
+    """With no `workers`, the one inside `triage serve` does the work.
+
+    On the server `postgres`, the bot is an App. On SQLite, it has an installation's token without push access.
+    """
     timing = {"poll_seconds": NEVER, "builds_seconds": NEVER, "worker_timeout_seconds": 3}
-    with FakeGitHub() as github, Deployment(github, folder, database_url, **timing) as deployment:
-        return Chaos(deployment, workers, seed).play(deliveries, kills)
+    megabytes = 40 + deliveries // 5
+    with FakeGitHub() as github, ExitStack() as stack:
+        if postgres:
+            disk, url = stack.enter_context(postgres_on_a_small_disk(postgres, megabytes))
+        else:
+            disk = stack.enter_context(small_disk(megabytes))
+            url = f"sqlite:///{disk.folder}/triage.db"
+        deployment = stack.enter_context(
+            Deployment(github, folder, url, jobs_per_account_hour=1000, **timing)
+        )
+        if postgres:
+            deployment.app_key = folder / "app.pem"
+            github.register_app(deployment.app_key)
+        else:
+            deployment.login, deployment.wrapper, github.has_push_access = "some-app[bot]", disk.enter, False
+        return Chaos(deployment, disk, workers, seed).play(deliveries, kills, full_seconds)

@@ -60,27 +60,44 @@ def until(condition, seconds=300):
 
 
 class Process:
-    """Each has a token of its own, so that the fake can tell who is calling."""
+    """Each has a token or an App's id of its own, so that the fake can tell who is calling."""
 
     def __init__(self, deployment, args):
         self.args, self.token = args, f"ghp_{uuid.uuid4().hex}"
+        self.app_id = len(deployment.processes) + 1
         self.log_file = deployment.folder / f"{args[0]}-{len(deployment.processes)}.log"
-        deployment.github.tokens[self.token] = LOGIN
+        deployment.github.tokens[self.token] = deployment.login
+        config = deployment.config
+        if deployment.app_key:
+            settings, config = yaml.safe_load(config.read_text()), self.log_file.with_suffix(".yaml")
+            settings["github"] |= {"app_id": self.app_id, "app_key_file": str(deployment.app_key)}
+            config.write_text(yaml.safe_dump(settings))
         environment = os.environ | {
             "GITHUB_TOKEN": self.token,
             "TRIAGE_GITHUB_API_URL": deployment.github.url,
             "TRIAGE_WEBHOOK_SECRET": SECRET,
             "TRIAGE_DATABASE_URL": deployment.database_url,
-            "TRIAGE_CONFIG": str(deployment.config),
+            "TRIAGE_CONFIG": str(config),
         }
         with self.log_file.open("w") as log:
-            command = [sys.executable, "-m", "bot", *map(str, args)]
+            command = [*deployment.wrapper, sys.executable, "-m", "bot", *map(str, args)]
             self.popen = subprocess.Popen(command, env=environment, stderr=log, start_new_session=True)
 
     def log(self):
         lines = self.log_file.read_text().split("\n")[:-1]
         assert all(line.startswith("{") for line in lines), "\n".join(lines)
         return [json.loads(line) for line in lines]
+
+    def sent(self, call):
+        return call.credential == self.token or call.credential.startswith(f"ghs_{self.app_id}_")
+
+    def worker_pids(self):
+        started = (entry for entry in self.log() if entry["message"] == "Worker started")
+        return [int(entry["worker"].split("-")[-2]) for entry in started]
+
+    def has_started(self):
+        """Also true of one that was killed."""
+        return self.popen.returncode is not None or "--no-worker" in self.args or self.worker_pids()
 
     def wait_for(self, message):
         return until(lambda: next((entry for entry in self.log() if entry["message"] == message), None))
@@ -95,6 +112,7 @@ class Process:
 class Deployment:
     def __init__(self, github, folder, database_url=None, **automation):
         self.github, self.folder, self.processes = github, folder, []
+        self.login, self.app_key, self.wrapper = LOGIN, None, []
         self.database_url = database_url or f"sqlite:///{folder}/triage.db"
         self.config = folder / "config.yaml"
         self.config.write_text(yaml.safe_dump(settings_for(github, **automation)))

@@ -16,6 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import jwt
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.fakes import github_schema
 from tests.fakes.github_routes import ROUTES, Answer, Call
@@ -33,9 +35,15 @@ class FakeGitHub:
         self._ids = itertools.count(3_000_000_000)  # Past 32 bits, as real ones are.
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.environment = {"TRIAGE_GITHUB_API_URL": self.url, "GITHUB_TOKEN": TOKEN}
+        self._is_closed = False
         self.lock = threading.RLock()
         self.tokens = {TOKEN: LOGIN}
         self.app_login, self.app_public_key = "triage-app[bot]", None
+        self.installation, self.app_permissions = 77, {"issues": "write", "actions": "read"}
+        self.has_push_access = True
+        self.scopes = None  # Only a classic token has them.
+        self.gists, self.is_anonymous_limit_reached = {}, False
+        self.dispatches = []  # (workflow, body)
         self.repos = {}  # By every name that each has had, in lower case.
         self.comments_by_id = {}
         self.created = []  # Every comment ever made through the API, deleted ones too.
@@ -50,6 +58,7 @@ class FakeGitHub:
         return self
 
     def __exit__(self, *_):
+        self._is_closed = True
         self._server.shutdown()
         self._server.server_close()
         assert not self.violations, self.violations[:3]
@@ -57,6 +66,11 @@ class FakeGitHub:
     @property
     def writes(self):
         return [request for request in self.requests if request[0] != "GET"]
+
+    def wait_until(self, condition):
+        """For `before` and `after`: holds this request while others are answered."""
+        while not (self._is_closed or condition()):
+            threading.Condition(self.lock).wait(0.05)
 
     def repo(self, name):
         if name.lower() not in self.repos:
@@ -67,6 +81,18 @@ class FakeGitHub:
         with self.lock:
             self.repos[new.lower()] = self.repo(old)
             self.repo(old).name = new
+
+    def register_app(self, key_file):
+        key = rsa.generate_private_key(65537, 2048)
+        form = Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()
+        key_file.write_bytes(key.private_bytes(*form))
+        self.app_public_key = key.public_key()
+
+    def install_app(self, installation):
+        """Ends the App's present installation, with its tokens. None leaves it uninstalled."""
+        with self.lock:
+            self.installation = installation
+            self.tokens = {token: login for token, login in self.tokens.items() if login != self.app_login}
 
     def add_issue(self, repo, title, body, author="reporter", number=None, at=None, **fields):
         with self.lock:
@@ -133,8 +159,9 @@ class FakeGitHub:
                 values = json.dumps(github_schema.reply(schema, values))
             return status, call.reply_headers, values or ""
         except Answer as answer:
+            kind, errors = ("validation", {"errors": answer.errors}) if answer.errors else ("basic", {})
             error = github_schema.reply(
-                {"$ref": "#/components/schemas/basic-error"}, {"message": answer.message}
+                {"$ref": f"#/components/schemas/{kind}-error"}, {"message": answer.message, **errors}
             )
             return answer.status, answer.headers, json.dumps(error)
         except Exception as error:
@@ -147,7 +174,7 @@ class FakeGitHub:
             path = next(f"/repos/{r.name}{by_id[2]}" for r in self.repos.values() if r.id == int(by_id[1]))
         if by_name := re.fullmatch(r"/repos/([^/]+/[^/]+)(.*)", path):
             call.repo = self.repos.get(by_name[1].lower())
-            if call.repo is None:
+            if call.repo is None or not call.repo.is_visible:
                 raise Answer(404, "Not Found")
             if call.repo.name.lower() != by_name[1].lower():
                 query = "&".join(f"{name}={value}" for name, value in call.query.items())
@@ -165,7 +192,7 @@ class FakeGitHub:
         credential = call.credential
         if template.startswith("/app") or template.endswith("/installation"):
             with contextlib.suppress(jwt.PyJWTError):
-                jwt.decode(credential, self.app_public_key, algorithms=["RS256"])
+                call.app_id = int(jwt.decode(credential, self.app_public_key, algorithms=["RS256"])["iss"])
                 return
             raise Answer(401, "A JSON web token could not be decoded")
         call.login = self.tokens.get(credential)

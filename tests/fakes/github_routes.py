@@ -1,6 +1,8 @@
 """The operations of the fake GitHub, under their names in the OpenAPI description."""
 
 import re
+import time
+import uuid
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import unquote, urlencode
@@ -11,14 +13,32 @@ ROUTES = []
 REPO = "/repos/{owner}/{repo}"
 ISSUE = REPO + "/issues/{issue_number}"
 COMMENT = REPO + "/issues/comments/{comment_id}"
+NUMBERS = ("issue_number", "pull_number", "comment_id", "installation_id", "run_id", "artifact_id")
 DEEPEST_PAGE = 99
+LONGEST_DIFF = 20_000
 
 
 class Answer(Exception):
     """A reply other than the operation's success."""
 
-    def __init__(self, status, message="", headers=None):
-        self.status, self.message, self.headers = status, message, headers or {}
+    def __init__(self, status, message="", headers=None, errors=()):
+        self.status, self.message, self.headers, self.errors = status, message, headers or {}, errors
+
+
+def spammed():
+    error = {
+        "resource": "IssueComment",
+        "code": "abuse",
+        "field": "base",
+        "message": "was submitted too quickly",
+    }
+    return Answer(422, "Validation Failed", errors=[error])
+
+
+def rate_limited(reset):
+    return Answer(
+        403, "API rate limit exceeded", {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(reset)}
+    )
 
 
 @dataclass
@@ -30,6 +50,7 @@ class Call:
     body: object
     accept: str
     credential: str = ""
+    app_id: int = 0
     login: str | None = None
     repo: object = None
     names: dict = field(default_factory=dict)
@@ -38,7 +59,7 @@ class Call:
     @property
     def issue(self):
         issue = self.repo.issues.get(int(self.names["issue_number"]))
-        if issue is None:
+        if issue is None or (issue.moved_to and not issue.moved_to.repo.is_visible):
             raise Answer(404, "Not Found")
         if issue.deleted:
             raise Answer(410, "This issue was deleted")
@@ -78,7 +99,7 @@ class Call:
 def route(verb, template, status=200):
     pattern = re.sub(
         r"\{(\w+)\}",
-        lambda m: rf"(?P<{m[1]}>{'[0-9]+' if m[1].endswith(('_id', '_number')) else '[^/]+'})",
+        lambda m: rf"(?P<{m[1]}>{'[0-9]+' if m[1] in NUMBERS else '[^/]+'})",
         template,
     )
 
@@ -105,23 +126,40 @@ def get_app(call):
 
 @route("GET", REPO + "/installation")
 def get_installation(call):
-    return {"id": 77}
+    if call.github.installation is None:
+        raise Answer(404, "Not Found")
+    return {"id": call.github.installation, "permissions": call.github.app_permissions}
 
 
 @route("POST", "/app/installations/{installation_id}/access_tokens", 201)
 def create_token(call):
-    token = f"ghs_{len(call.github.tokens)}"
+    if int(call.names["installation_id"]) != call.github.installation:
+        raise Answer(404, "Not Found")
+    token = f"ghs_{call.app_id}_{uuid.uuid4().hex}"
     call.github.tokens[token] = call.github.app_login
     return {"token": token, "expires_at": stamp(now() + timedelta(hours=1))}
 
 
 @route("GET", REPO)
 def get_repo(call):
+    if call.github.scopes is not None:
+        call.reply_headers["X-OAuth-Scopes"] = call.github.scopes
     return call.repo.json()
+
+
+@route("GET", "/gists/{gist_id}")
+def get_gist(call):
+    if call.login and call.login.endswith("[bot]"):
+        raise Answer(403, "Resource not accessible by integration")
+    if not call.login and call.github.is_anonymous_limit_reached:
+        raise rate_limited(time.time() + 3000)
+    return {"files": {"a.md": {"content": call.github.gists[call.names["gist_id"]]}}}
 
 
 @route("GET", REPO + "/collaborators/{username}/permission")
 def get_permission(call):
+    if not call.github.has_push_access:
+        raise Answer(403, "Must have push access to view collaborator permission.")
     login = unquote(call.names["username"])
     role = call.repo.roles.get(login, "read")
     return {"permission": {"triage": "read", "maintain": "write"}.get(role, role), "role_name": role}
@@ -157,7 +195,23 @@ def get_issue(call):
 @route("GET", REPO + "/pulls/{pull_number}")
 def get_diff(call):
     assert "diff" in call.accept
-    return call.repo.issues[int(call.names["pull_number"])].patch
+    patch = call.repo.issues[int(call.names["pull_number"])].patch
+    if patch.count("\n") > LONGEST_DIFF:
+        raise Answer(406, f"Sorry, the diff exceeded the maximum number of lines ({LONGEST_DIFF})")
+    return patch
+
+
+@route("GET", ISSUE + "/events")
+def list_events(call):
+    actor = user_json("maintainer")
+    return [
+        {"event": name, "created_at": stamp(at), "actor": actor} for name, at in call.page(call.issue.events)
+    ]
+
+
+@route("POST", REPO + "/actions/workflows/{workflow_id}/dispatches", 204)
+def dispatch_workflow(call):
+    call.github.dispatches.append((call.names["workflow_id"], call.body))
 
 
 @route("GET", ISSUE + "/comments")

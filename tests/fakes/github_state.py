@@ -24,6 +24,7 @@ class Repo:
     private: bool = False
     roles: dict = field(default_factory=dict)  # login -> read, triage, write, maintain or admin
     issues: dict = field(default_factory=dict)
+    is_visible: bool = True  # To the bot's credentials.
 
     @property
     def url(self):
@@ -64,6 +65,8 @@ class Issue(Writing):
     title: str
     state: str = "open"
     state_reason: str | None = None
+    closed_at: datetime | None = None
+    events: list = field(default_factory=list)  # (name, time)
     labels: list = field(default_factory=list)
     patch: str | None = None  # Set for a pull request.
     locked: bool = False
@@ -76,6 +79,10 @@ class Issue(Writing):
         return f"{self.repo.url}/issues/{self.number}"
 
     def change(self, **fields):
+        if fields.get("state", self.state) != self.state:
+            is_closing = fields["state"] == "closed"
+            self.state_reason, self.closed_at = ("completed", now()) if is_closing else ("reopened", None)
+            self.events.append(("closed" if is_closing else "reopened", now()))
         vars(self).update(fields, updated_at=now())
 
     def json(self):
@@ -86,6 +93,7 @@ class Issue(Writing):
             "title": self.title,
             "state": self.state,
             "state_reason": self.state_reason,
+            "closed_at": self.closed_at and stamp(self.closed_at),
             "locked": self.locked,
             "labels": [{"name": name} for name in self.labels],
             "comments": len(self.comments),

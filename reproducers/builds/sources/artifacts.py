@@ -24,9 +24,10 @@ class GitHubReader(Protocol):
     """Paths are those of the REST API below the repository."""
 
     def get(self, path: str, kind: type[T], **query: str) -> T | None:
-        """None when GitHub refuses."""
+        """None without credentials, or when there is no such thing. Otherwise raises InfrastructureError."""
 
-    def download(self, path: str) -> io.BytesIO: ...
+    def download(self, path: str) -> io.BytesIO:
+        """Raises BuildUnavailable when GitHub refuses."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class _Artifacts:
 
 
 def builds_between(github: GitHubReader, older: Build, newer: Build) -> Sequence[Build]:
-    """Oldest first. Empty when GitHub refuses, and the range then stays as it is."""
+    """Oldest first, and empty when there are none. Raises InfrastructureError when they cannot be listed."""
     if older.toolchain != IREE.name or not (older.commit and newer.commit):
         return []
     comparison = github.get(f"compare/{older.commit}...{newer.commit}", _Comparison)

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 import pytest
@@ -152,3 +153,24 @@ def test_labels_follow_the_status(settings, issue, say):
     assert issue.labels == ["bug", "triage/fixed"]
     say(replace(fixed("19.1.7"), findings=(Finding("x", "Wrong.", is_problem=True),)), settings=labelled)
     assert issue.labels == ["bug"]
+
+
+@pytest.mark.parametrize("was_commented", [True, False])
+@pytest.mark.parametrize("reason", ["completed", "not_planned"])
+def test_an_issue_closed_as_completed_that_still_fails_gets_one_comment(
+    github, issue, say, reason, was_commented
+):
+    def days_later(days):
+        return failing(f"{30 + days}.0.0", latest_date=datetime.now(UTC) + timedelta(days))
+
+    if was_commented:
+        say(days_later(-3))
+    issue.change(state="closed", state_reason=reason)
+    say(days_later(1))  # The fix may not be in this build yet.
+    assert len(github.created) == was_commented
+    for days in (3, 3, 4):
+        say(days_later(days))
+    objections = github.created[was_commented:]
+    assert ["Closed, but it still fails" in comment.body for comment in objections] == [True] * (
+        reason == "completed"
+    )

@@ -1,17 +1,13 @@
 import time
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 from msgspec.structs import replace
 
-from bot.github.api import RepoApi
 from bot.github.comments import post_once
 from bot.github.threads import read_thread
 from bot.github.transport import RateLimited
 from reproducers.model import InfrastructureError, InputError
 from tests.bot.deployment import REPO
-from tests.fakes.github import TOKEN
 from tests.fakes.github_routes import Answer
 
 
@@ -99,18 +95,9 @@ def test_no_request_is_made_until_the_rate_limit_resets(github, settings):
     assert len(github.requests) == 1
 
 
-def test_app_posts_as_its_installation(github, settings, tmp_path):
-    key = rsa.generate_private_key(65537, 2048)
-    pem = (
-        serialization.Encoding.PEM,
-        serialization.PrivateFormat.TraditionalOpenSSL,
-        serialization.NoEncryption(),
-    )
-    (tmp_path / "app.pem").write_bytes(key.private_bytes(*pem))
-    github.app_public_key = key.public_key()
-    app = replace(settings, github=replace(settings.github, app_id=5, app_key_file=str(tmp_path / "app.pem")))
+def test_app_posts_as_its_installation(github, app_settings):
     issue = github.add_issue(REPO, "Title", "Body")
-    assert len({post_once(app, REPO, 1, "note", "Hello") for _ in range(2)}) == 1
+    assert len({post_once(app_settings, REPO, 1, "note", "Hello") for _ in range(2)}) == 1
     assert [comment.author for comment in issue.comments] == ["triage-app[bot]"]
     assert sum(path.endswith("/access_tokens") for _, path in github.requests) == 1
 
@@ -120,8 +107,3 @@ def test_bad_app_key_is_named(github, settings, tmp_path):
     app = replace(settings, github=replace(settings.github, app_id=6, app_key_file=str(tmp_path / "app.pem")))
     with pytest.raises(InputError, match="app_key_file"):
         read_thread(app, REPO, 1)
-
-
-def test_workflow_token_knows_its_own_name(github, settings):
-    github.tokens[TOKEN] = "github-actions[bot]"
-    assert RepoApi(settings, REPO).own_login() == "github-actions[bot]"

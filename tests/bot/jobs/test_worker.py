@@ -35,12 +35,13 @@ def test_once_takes_an_actions_event_and_leaves_gpu_jobs_to_gpu_workers(
         triage("worker", "--once", "--event", name, tmp_path / "event.json")
         assert (plain.reactions, on_gpu.reactions) == (["eyes", "rocket"], [])
         assert [job.workflow_id for job in queue.jobs([WAITING])] == ["for the GPU"]
-        triage("worker", "--once", "--device", "gpu")
+        github.has_push_access = False
+        assert "write access" in triage("worker", "--once", "--device", "gpu").stderr
         assert on_gpu.reactions == ["rocket"]
         assert len(github.created) == 1
 
         queue.tidy()
-        assert queue.jobs(["SUCCESS"])
+        assert any(job.workflow_id.startswith("Prune") for job in queue.jobs(["SUCCESS"]))
         monkeypatch.setattr(job_queue, "KEEP_FINISHED", timedelta(0))
         queue.tidy()
         assert not queue.jobs(["SUCCESS"])

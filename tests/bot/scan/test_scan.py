@@ -122,7 +122,7 @@ def test_the_table_then_a_second_scan_then_posting(github, settings, triage):
     assert sorted(comment.issue.number for comment in github.created) == [1, 2, 3]
     github.requests.clear()
     assert triage("scan", REPO, "--json", "--post").json["triaged"] == 0
-    assert sum(path.startswith("/repos/") for _, path in github.requests) == 3
+    assert sum(path.startswith("/repos/") for _, path in github.requests) == 5  # Two check the rights.
     assert triage("scan", REPO, "--json").json["triaged"] == 0
 
 

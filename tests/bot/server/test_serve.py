@@ -11,7 +11,6 @@ from bot.server.webhook import MAX_BODY_BYTES, is_signed
 from tests.bot import chaos
 from tests.bot.deployment import REPO, SECRET, Deployment, failing_report, sign, until
 from tests.conftest import CASES
-from tests.databases import new_postgres_database
 from tests.fakes.github import FakeGitHub
 
 
@@ -85,6 +84,25 @@ def test_form_encoded_delivery(served):
     assert len(issue.comments) == 1
 
 
+def test_one_account_leaves_a_slot_to_the_others(served):
+    github = served.github
+    slow = [github.add_issue(REPO, "Question", "How?", "eager") for _ in range(2)]
+    ordinary, started = github.add_issue(REPO, "addi", failing_report(), "patient"), []
+
+    def hold_the_slow_ones(call):
+        if any(call.path.endswith(f"/issues/{issue.number}") for issue in slow):
+            started.append(bool(ordinary.comments))
+            github.wait_until(lambda: ordinary.comments)
+
+    github.before = hold_the_slow_ones
+    for issue in slow:
+        served.deliver("opened", issue)
+    until(lambda: started)
+    served.deliver("opened", ordinary)
+    served.settle()
+    assert started == [False, True]
+
+
 def test_health_metrics_dashboard_and_logs(served):
     served.post("ping", b"{}")
     assert served.http.get(f"{served.url}/healthz").json() == {"status": "ok", "workers": 1}
@@ -99,13 +117,8 @@ def test_health_metrics_dashboard_and_logs(served):
 def test_worker_is_restarted_and_stops_with_the_server(tmp_path):
     with FakeGitHub() as github, Deployment(github, tmp_path) as deployment:
         server = deployment.serve()
-
-        def worker_pids():
-            started = (entry for entry in server.log() if entry["message"] == "Worker started")
-            return [int(entry["worker"].split("-")[-2]) for entry in started]
-
-        os.kill(until(worker_pids)[0], signal.SIGKILL)
-        [second] = until(lambda: worker_pids()[1:])
+        os.kill(until(server.worker_pids)[0], signal.SIGKILL)
+        [second] = until(lambda: server.worker_pids()[1:])
         server.popen.terminate()
         assert server.popen.wait() == 0
         with pytest.raises(ProcessLookupError):
@@ -116,8 +129,9 @@ def test_worker_is_restarted_and_stops_with_the_server(tmp_path):
 
 @pytest.mark.parametrize("workers", [0, 3], ids=["sqlite", "postgresql"])
 def test_chaos_loses_and_doubles_nothing(request, tmp_path, workers):
-    url = new_postgres_database(request.getfixturevalue("postgres_server")) if workers else None
-    outcome = chaos.run(tmp_path, url, workers, deliveries=32, kills=2)
+    postgres = request.getfixturevalue("postgres_server") if workers else None
+    outcome = chaos.run(tmp_path, postgres, workers, deliveries=32, kills=2, full_seconds=2)
     assert (outcome.lost, outcome.doubled, outcome.failed_jobs) == ([], [], 0)
     assert outcome.trouble["kill -9 in a write"]
+    assert outcome.trouble["503 from /healthz on a full disk"]
     assert outcome.trouble["worker that never returned"] == bool(workers)
