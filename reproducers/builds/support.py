@@ -14,6 +14,7 @@ from reproducers.model import BuildUnavailable, InfrastructureError
 
 VULKAN_FOLDER = "/opt/vulkan"
 LLVM_FOLDER = "/opt/llvm"
+VALIDATION_FOLDER = "/opt/validation"
 
 
 class Support:
@@ -26,9 +27,10 @@ class Support:
             "vulkan", ["mesa-lavapipe", "libvulkan-loader", "spirv-tools"], VULKAN_FOLDER
         )
         self._llvm_tools = conda.package("filecheck", ["llvmdev"], LLVM_FOLDER, without=("llvm-tools",))
+        self._validation = conda.package("validation", ["vulkan-validation-layers"], VALIDATION_FOLDER)
         self._held = ExitStack()
         self._folders: dict[Package, Path] = {}
-        self._locks = {each: threading.Lock() for each in (self._bubblewrap, self._vulkan, self._llvm_tools)}
+        self._locks: dict[Package, threading.Lock] = {}
 
     def bubblewrap(self) -> Path:
         return self._system_bubblewrap or self._hold(self._bubblewrap) / "bin/bwrap"
@@ -41,6 +43,10 @@ class Support:
         """The folder that holds FileCheck."""
         return self._hold(self._llvm_tools)
 
+    def validation_layers(self) -> Path:
+        """The folder of Khronos's validation layers for Vulkan."""
+        return self._hold(self._validation)
+
     @cached_property
     def _system_bubblewrap(self) -> Path | None:
         """Preferred, since some distributions let only their own make user namespaces."""
@@ -51,7 +57,7 @@ class Support:
         return Path(program) if program and can_limit_disk else None
 
     def _hold(self, package: Package) -> Path:
-        with self._locks[package]:
+        with self._locks.setdefault(package, threading.Lock()):
             if package not in self._folders:
                 try:
                     self._folders[package] = self._held.enter_context(self._packages.use(package))

@@ -17,6 +17,7 @@ from reproducers.model import (
     Kind,
     Observation,
     Outcome,
+    OutOfTime,
     Reading,
     Reason,
     Run,
@@ -61,6 +62,9 @@ class CompileEvaluator:
             except BuildUnavailable as error:
                 detail = f"is unavailable: {error}"
                 seen = Observation(packaging.name, Outcome.SKIP, detail, reason=Reason.BUILD_UNAVAILABLE)
+            except OutOfTime:
+                detail = "was not run to its end within the time budget"
+                return Observation(packaging.name, Outcome.SKIP, detail, reason=Reason.OUT_OF_TIME)
             # A release's other packagings may take the input, but an older nightly is only for a dead link.
             if not (_is_refusal(seen) if build.is_release else seen.reason is Reason.BUILD_UNAVAILABLE):
                 return seen

@@ -47,7 +47,7 @@ def of_compiler(
         return observed(name, Outcome.SKIP, f"{LACKS}{command.tool}", run, None)
     if missing := _MISSING.search(run.stderr):
         return observed(name, Outcome.SKIP, f"{LACKS}{missing[missing.lastindex or 0]}", run, None)
-    seen = _judge(name, symptom, run, stage)
+    seen = judge(name, symptom, run, stage)
     if seen.outcome is Outcome.SKIP or seen.is_strong:
         return seen
     if role_of(command) is ToolRole.IMPORTER:  # It runs on today's `onnx` package, which may be the cause.
@@ -61,7 +61,7 @@ def of_compiler(
 
 
 def of_runtime(build: str, symptom: Symptom | None, run: Run) -> Observation:
-    seen = _judge(build, symptom, run, Stage.RUN)
+    seen = judge(build, symptom, run, Stage.RUN)
     if seen.is_strong:
         return seen
     if lacks_tool(run):
@@ -77,7 +77,8 @@ def of_runtime(build: str, symptom: Symptom | None, run: Run) -> Observation:
     return seen
 
 
-def _judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observation:
+def judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observation:
+    """By the run alone, with no control."""
     reached = Stage.COMPILE if stage is Stage.RUN else Stage.PARSE
     same_stage = symptom is not None and (symptom.stage is Stage.RUN) == (stage is Stage.RUN)
     # An endless loop that allocates reaches the limit on memory first.

@@ -1,8 +1,8 @@
 """The plain data that moves through a triage: thread -> readings -> runs -> observations -> verdict."""
 
 from reproducers.model.assumptions import COSTS, Ask, Assumed, Assumption, Claim, Reason, most_claimable
-from reproducers.model.cause import Cause, Layer, Workaround
-from reproducers.model.errors import BuildUnavailable, InfrastructureError, InputError, LinkError
+from reproducers.model.cause import Cause, Explanation, Layer, Workaround
+from reproducers.model.errors import BuildUnavailable, InfrastructureError, InputError, LinkError, OutOfTime
 from reproducers.model.report import BrokenLink, Expectation, Reading, Report, Sighting, Symptom
 from reproducers.model.run import Mismatch, Observation, Outcome, Range, Run, Stretch, Witness, stretches_in
 from reproducers.model.thread import REPO_NAME, IssueRef, Post, Thread
@@ -23,6 +23,7 @@ __all__ = [
     "Duplicate",
     "Edge",
     "Expectation",
+    "Explanation",
     "Finding",
     "InfrastructureError",
     "InputError",
@@ -32,6 +33,7 @@ __all__ = [
     "LinkError",
     "Mismatch",
     "Observation",
+    "OutOfTime",
     "Outcome",
     "Post",
     "Range",

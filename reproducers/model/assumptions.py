@@ -24,6 +24,7 @@ class Reason(StrEnum):
     NO_RIGHT_ANSWER = "no-right-answer"
     NO_BUILD_OF_ITS_TIME = "no-build-of-its-time"
     SEEN_ON_NEWER_BUILD = "seen-on-newer-build"
+    OUT_OF_TIME = "out-of-time"
     ASSUMPTION = "assumption"
 
 
@@ -68,6 +69,9 @@ class Assumed(StrEnum):
     UNTRIED_BUILDS = "untried-builds"
     UNTRIED_REPRODUCER = "untried-reproducer"
     READING_LIMIT = "reading-limit"
+    UNLISTED_BUILDS = "unlisted-builds"
+    STATUS_CUT_SHORT = "status-cut-short"
+    SEARCH_CUT_SHORT = "search-cut-short"
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,9 @@ COSTS = {
     Assumed.UNTRIED_BUILDS: Cost(_CLOSABLE, _CLOSABLE, hides=False),
     Assumed.UNTRIED_REPRODUCER: Cost(_FIXED, _FIXED),
     Assumed.READING_LIMIT: Cost(_FIXED, _FIXED),
+    Assumed.UNLISTED_BUILDS: Cost(_CLOSABLE, _CLOSABLE, hides=False),
+    Assumed.STATUS_CUT_SHORT: Cost(_FAILING, _FAILING, reason=Reason.OUT_OF_TIME),
+    Assumed.SEARCH_CUT_SHORT: Cost(_FIXED, _FIXED, reason=Reason.OUT_OF_TIME),
 }
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from reproducers.model.run import Mismatch
+from rules.model import Translation
+
 
 class Layer(StrEnum):
     INPUT_CONVERSION = "input-conversion"
@@ -23,6 +26,7 @@ class Cause:
     pass_name: str | None = None
     layer: Layer | None = None
     evidence: tuple[str, ...] = ()  # One sentence for each run that the above rests on.
+    reproducer: str | None = None  # The IR just before the failing pass, with a RUN line for that pass alone.
 
 
 @dataclass(frozen=True)
@@ -33,3 +37,13 @@ class Workaround:
     release: str | None = None
     changes_precision: bool = False
     needs_other_hardware: bool = False
+
+
+@dataclass(frozen=True)
+class Explanation:
+    failure: str  # What is explained, such as "failed to legalize vector.bitcast".
+    cause: Cause
+    workarounds: tuple[Workaround, ...] = ()  # The best first.
+    is_cut_short: bool = False  # The time ran out before everything was tried.
+    mismatch: Mismatch | None = None
+    finding: Translation | None = None  # The program and its commands, if this is not the reported failure.

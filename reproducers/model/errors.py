@@ -15,3 +15,7 @@ class BuildUnavailable(Exception):
 
 class LinkError(Exception):
     """A link is dead, refused or too large. The message says which, and is shown in the verdict."""
+
+
+class OutOfTime(Exception):
+    """The triage has spent its budget, so a run was stopped or not started."""

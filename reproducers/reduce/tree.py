@@ -1,7 +1,11 @@
 """IR as a tree of ops, and its generic form, which every build reads as it printed it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+_SYMBOL = re.compile(r'\bsym_name = "([^"]*)"')
+_WRAPPED_NAME = re.compile(r'\bname = "([\w.]+)"')
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,22 @@ class Op:
             "builtin.func",
             "func",
         )
+
+    @property
+    def symbol(self) -> str:
+        name = _SYMBOL.search(self.properties + self.attributes)
+        return name[1] if name else ""
+
+    @property
+    def title(self) -> str:
+        """Its name, or for a `torch.operator` that of the op which it stands for, such as `onnx.Conv`."""
+        wrapped = self.name == "torch.operator" and _WRAPPED_NAME.search(self.properties + self.attributes)
+        return wrapped[1] if wrapped else self.name
+
+    @property
+    def needs(self) -> list[Value]:
+        """Its operands, and those of the ops in its regions."""
+        return [value for op in self.walk() for value in op.operands]
 
     def walk(self) -> Iterator["Op"]:
         yield self

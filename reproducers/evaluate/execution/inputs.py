@@ -52,11 +52,14 @@ def generate(types: Sequence[str]) -> Inputs | None:
 def passed(tensor: Tensor, position: int) -> tuple[str, dict[str, bytes]]:
     """The runner's option for an input, and the file that it names if it is too large to spell out."""
     name = f"input{position}.bin"
-    if tensor.element == "i1":  # The runner would read its text as hexadecimal, and takes this in its place.
-        tensor = replace(tensor, element="i8")
     if 0 < tensor.values.size <= MAX_INLINE or not tensors.storage(tensor.element):
-        return f"--input={tensors.spelt(tensor)}", {}
-    return f"--input={tensors.spelt(tensor, f'@{name}')}", {name: tensors.to_bytes(tensor)}
+        return f"--input={spelt(tensor)}", {}
+    return f"--input={spelt(tensor, f'@{name}')}", {name: tensors.to_bytes(tensor)}
+
+
+def spelt(tensor: Tensor, content: str = "") -> str:
+    """The runner would read the text of an i1 as hexadecimal, and takes an i8 in its place."""
+    return tensors.spelt(replace(tensor, element="i8") if tensor.element == "i1" else tensor, content)
 
 
 def _parse(text: str) -> tuple[tuple[int, ...] | None, str] | None:

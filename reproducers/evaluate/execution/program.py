@@ -32,10 +32,12 @@ from reproducers.model import (
     Translation,
 )
 from rules import toolchains
+from rules.model import option_name
 from rules.toolchains import CPU, VULKAN
 
 REFERENCE_SECONDS = 30  # VMVX interprets, and would take hours on a real model.
 _SUBGROUP_SIZES = re.compile(r"\bsubgroup_size(?:_choices)? = (\d+|\[[\d, ]+)")
+_PORTABLE = re.compile(r"(?:input|parameters|function)$|expected_")
 _SOFTWARE_DEVICE = re.compile(r"l(?:ava|lvm)pipe", re.IGNORECASE)
 
 
@@ -78,18 +80,20 @@ class ExecutionEvaluator(CompileEvaluator):
         known = [tensor for tensor in typed if tensor and tensor.element]
         return tensors.expected_flags(known) if len(known) == len(typed) else []
 
+    def obstacle(self, build: Build, form: Translation, module: bytes) -> str:
+        """Why the module cannot be run here to any purpose. Empty if it can."""
+        if target := targets.compiled_only(form.commands[-2], targets.device_of(form.commands[-1])):
+            return f"compiled only: {target} cannot run here"
+        executor = self.executor(build, form.commands[-1], module)
+        return self.calls.obstacle or executor.unfitness(partial(self._subgroup_sizes, build, form))
+
     def _finished(
         self, build: Build, form: Translation, run: Run, attempt: int, seconds: float | None
     ) -> Observation:
         command = form.commands[-1]
-        skip = partial(
-            Observation, build.name, Outcome.SKIP, reached=Stage.COMPILE, reason=Reason.NOT_RUNNABLE
-        )
-        if target := targets.compiled_only(form.commands[-2], targets.device_of(command)):
-            return skip(f"compiled only: {target} cannot run here")
+        if obstacle := self.obstacle(build, form, run.output):
+            return Observation(build.name, Outcome.SKIP, obstacle, Stage.COMPILE, reason=Reason.NOT_RUNNABLE)
         executor = self.executor(build, command, run.output)
-        if obstacle := self.calls.obstacle or executor.unfitness(partial(self._subgroup_sizes, build, form)):
-            return skip(obstacle)
         seen = self._executed(executor, command, attempt, seconds)
         is_doubted = seen.outcome in (Outcome.FAIL, Outcome.OTHER) and seen.reached is Stage.COMPILE
         if is_doubted and self.calls.generated and not seen.is_strong and not self.oracle.control(build):
@@ -138,7 +142,11 @@ class ExecutionEvaluator(CompileEvaluator):
     def _compare(
         self, runs: Sequence[Run], executor: Executor, is_check_met: bool | None = None
     ) -> Comparison:
-        results, device = _results(runs), executor.device.name if executor.device else "this build"
+        return self.judge(
+            _results(runs), executor.device.name if executor.device else "this build", is_check_met
+        )
+
+    def judge(self, results: Results, device: str = "", is_check_met: bool | None = None) -> Comparison:
         if not self.calls.returns_pairs:
             return self.oracle.compare(results, device, is_check_met)
         checked = replace(self.reading.expectation, is_checked=True)
@@ -161,17 +169,9 @@ class ExecutionEvaluator(CompileEvaluator):
     def results_on(self, backend: str, build: Build) -> Results:
         """The backend under test keeps the reporter's flags, and the others get none."""
         form = self.session.translate(self.reading, build.version)
-        last, command = form.commands[-2], form.commands[-1].without(CHECK_OPTION)
-        if backend != self.backend:
-            device = "local-sync" if backend != VULKAN else targets.VULKAN_DEVICE
-            given = (
-                f"--{name}={value}" for name in ("input", "parameters") for value in command.values(name)
-            )
-            last, command = (
-                toolchains.retargeted(last, backend),
-                Command(RUNNER, (f"--device={device}", *given)),
-            )
-        form = replace(form, commands=(*form.commands[:-2], last, command))
+        commands = (*form.commands[:-1], form.commands[-1].without(CHECK_OPTION))
+        form = replace(form, commands=commands if backend == self.backend else on_backend(commands, backend))
+        command = form.commands[-1]
         try:
             compiled = self.compile(build, form)
             executor = self.executor(build, command, compiled.output)
@@ -214,6 +214,19 @@ class ExecutionEvaluator(CompileEvaluator):
         return (
             Assumption(Assumed.STAND_IN_DEVICE, f"It ran on {device.name} in place of the reporter's GPU."),
         )
+
+
+def on_backend(commands: tuple[Command, ...], backend: str) -> tuple[Command, ...]:
+    """The commands for another backend, with only the options that say what to read, call and expect."""
+    *first, last = compiler_commands(commands)
+    device = "local-sync" if backend != VULKAN else targets.VULKAN_DEVICE
+    runs = [
+        Command(
+            RUNNER, (f"--device={device}", *(arg for arg in run.args if _PORTABLE.match(option_name(arg))))
+        )
+        for run in commands[len(first) + 1 :]
+    ]
+    return (*first, toolchains.retargeted(last, backend), *runs)
 
 
 def _results(runs: Sequence[Run]) -> Results:

@@ -15,6 +15,7 @@ from rules.value_types import ValueType, read_runner_type
 # Relative tolerances: a few units in the last place for short floats. For f32 and f64 it covers
 # reordered sums, GPU approximations of functions, and the six digits that the runner prints.
 TOLERANCES = {"f8": 0.25, "bf16": 0.04, "f16": 0.01, "f32": 1e-3, "f64": 1e-3, "complex": 1e-3}
+ROUNDING_MARGIN = 30  # A sum of a thousand terms rounds about this much more than its inputs do.
 ROWS_SHOWN = 6
 BLOCK = 1 << 18  # Elements compared at a time, so that a large result is never copied whole.
 ELIDED = "..."
@@ -128,7 +129,8 @@ def differences(actual: Tensor, expected: Tensor) -> NDArray[np.bool_] | None:
     def differ(got: NDArray[Any], wanted: NDArray[Any]) -> NDArray[Any]:
         if np.array_equal(got, wanted):  # Much the faster test, and the usual case.
             return np.zeros(got.size, bool)
-        return ~np.isclose(got.astype(float), wanted.astype(float), tolerance, floor, equal_nan=True)
+        is_close = np.isclose(got.astype(float), wanted.astype(float), tolerance, floor, equal_nan=True)
+        return np.asarray(~is_close)
 
     return _by_block(differ, actual, expected)
 
@@ -143,6 +145,18 @@ def is_nearer(actual: Tensor, one: Tensor, other: Tensor) -> bool:
     with np.errstate(invalid="ignore"):
         distances = [np.nansum(np.abs(actual.values.astype(float) - each.values)) for each in (one, other)]
     return bool(distances[0] < distances[1])
+
+
+def is_rounding(actual: Tensor, expected: Tensor, nudged: Tensor) -> bool:
+    """Whether most values that differ also move by a like amount in `nudged`, which the reference computed
+    from inputs with other last bits. An overflow may end as an infinity or as NaN, by the order of a sum."""
+    differing = differences(actual, expected)
+    if differing is None or not actual.values.size == expected.values.size == nudged.values.size:
+        return False
+    got, wanted, moved = (each.values[differing].astype(float) for each in (actual, expected, nudged))
+    with np.errstate(invalid="ignore"):
+        is_explained = np.abs(got - wanted) <= ROUNDING_MARGIN * np.abs(moved - wanted)
+    return bool(np.mean(is_explained | ~(np.isfinite(got) | np.isfinite(wanted))) > 0.5)
 
 
 def side_by_side(result: int, columns: Mapping[str, Tensor]) -> Mismatch:

@@ -45,7 +45,7 @@ _UNUSABLE = re.compile(
     r"|iree-[\w-]*(?:-path|-filename|preprocess-executables-with|substitute-executable-[\w-]*|export-parameters)"
 )
 _PATH_VALUE = re.compile(r"@?(?:~?/|\.\.?[/\\]|[A-Za-z]:[/\\])|.*\$[{(\w]")
-_NO_PASS = re.compile(r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|no-implicit-module")
+NO_PASS = re.compile(r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|no-implicit-module")
 _ASKS_ONLY = re.compile(r"version|help(?:-\w+)*|h|list_\w+|dump_devices|show-dialects|iree-hal-list-\w+.*")
 
 
@@ -63,7 +63,7 @@ def has_passes(commands: Sequence[Command]) -> bool:
     names = (option_name(arg) for command in commands for arg in command.args)
     return not (
         all(role_of(command) is ToolRole.OPTIMIZER for command in commands)
-        and all(map(_NO_PASS.fullmatch, names))
+        and all(map(NO_PASS.fullmatch, names))
     )
 
 

@@ -1,0 +1,47 @@
+"""A failure in hand: what explaining and reducing start from."""
+
+from dataclasses import dataclass
+
+from reproducers.builds.model import Build
+from reproducers.evaluate.compiling import CompileEvaluator
+from reproducers.model import InputError, Observation, Outcome
+from reproducers.search.candidate import Candidate
+from reproducers.search.investigation import Investigation, packaging
+
+NO_FAILURE = "There is nothing to {}: no build fails as reported."
+
+
+@dataclass(frozen=True)
+class Failure:
+    candidate: Candidate
+    build: Build
+    seen: Observation
+    passing: tuple[
+        Build, ...
+    ] = ()  # Builds that were seen to pass: the nearest first, and newer before older.
+
+    @classmethod
+    def live(cls, candidate: Candidate) -> "Failure | None":
+        """That of the latest build, which needs no search."""
+        seen, latest = candidate.latest, candidate.plan.builds[-1]
+        is_live = candidate.witness is not None and seen.outcome is Outcome.FAIL
+        return cls(candidate, packaging(latest, seen), seen) if is_live else None
+
+    @classmethod
+    def newest(cls, investigation: Investigation, purpose: str) -> "Failure":
+        """That of the newest failing build. Raises InputError if there is none."""
+        tried = investigation.tried
+        at = max((at for at, (_, seen) in enumerate(tried) if seen.outcome is Outcome.FAIL), default=None)
+        if at is None:
+            raise InputError(NO_FAILURE.format(purpose))
+        passing = (build for build, seen in (*tried[at:], *tried[at::-1]) if seen.outcome is Outcome.PASS)
+        return cls(investigation.candidate, *tried[at], tuple(passing))
+
+    @property
+    def evaluator(self) -> CompileEvaluator:
+        return self.candidate.evaluator
+
+    @property
+    def seconds(self) -> float:
+        """How long a run is waited for, which for a hang is what makes it one."""
+        return self.candidate.runs.timeouts.seconds(is_latest=False)
