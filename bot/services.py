@@ -69,9 +69,7 @@ class Services:
         if fresh:
             hosts = replace(hosts, listings=replace(hosts.listings, max_age_seconds=0))
         opening = threading.Lock()
-        with self.runner.session() as runner:
-            if runs:
-                runner._runs = runs
+        with self.runner.session(runs) as runner:
             opened = cache(lambda: open_device(device or self.settings.device, runner, self.support.vulkan))
 
             def vulkan_device() -> Device:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,19 +18,20 @@ from sqlalchemy import Engine
 from bot import duplicates
 from bot.commits import suspects
 from bot.config import APP, Settings
+from bot.plans import Planner
 from bot.services import Services
 from db import checks, verdicts, what_ifs
 from db.runs import StoredRuns
-from reproducers.builds import flavour
+from reproducers.builds.budget import Budget
 from reproducers.builds.model import Build
-from reproducers.builds.selection import Catalogue
-from reproducers.builds.sources import artifacts
-from reproducers.evaluate.session import Session
+from reproducers.evaluate.execution.devices import LAVAPIPE, open_device
 from reproducers.extract import Fetcher, read_report
 from reproducers.model import (
+    Explanation,
     InfrastructureError,
     InputError,
     Kind,
+    OutOfTime,
     Range,
     Report,
     Status,
@@ -38,15 +39,17 @@ from reproducers.model import (
     Thread,
     Verdict,
 )
-from reproducers.search import narrow
-from reproducers.search.investigation import Investigation
-from reproducers.search.plan import Between, Listener, Plan
-from reproducers.verdict import judge, without_reproducer
+from reproducers.search.choice import Choice, choose
+from reproducers.search.failure import Failure
+from reproducers.search.investigation import Investigation, investigate
+from reproducers.search.plan import Listener, Plan
+from reproducers.verdict import finding_of, judge, without_reproducer
 from rules.toolchains import TOOLCHAINS
 
 log = logging.getLogger(__name__)
 
-FILL_SECONDS = 180  # For running the builds inside a failing stretch before a comment is posted.
+FILL_SHARE = 0.4  # Of the budget, for running the builds inside a failing stretch before a comment is posted.
+SECONDS_FOR_CAUSE = 20  # In a comment, for a small program. `triage explain` looks further.
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Options:
     bounds: Range | None = None  # Search only from one of these builds to the other, and the latest.
     will_post: bool = False
     is_unattended: bool = False  # Registered builds are then used only to judge assertions.
+    finding: bool = False  # Take up the problem that was found, in place of the reported failure.
     listener: Listener = lambda build, seen: None
 
 
@@ -75,6 +79,8 @@ class Triager:
     def triage(self, thread: Thread, options: Options) -> Verdict:
         """Reads, reruns, searches and stores. On an InfrastructureError or InputError nothing is stored."""
         with self.judged(thread, options) as (verdict, investigation):
+            if options.will_post and verdict.live and investigation:
+                verdict = self._with_cause(thread, verdict, investigation)
             if options.online and investigation:
                 reading = investigation.candidate.reading
                 evidence = thread, verdict.signature, reading.ir, reading.commands
@@ -82,6 +88,8 @@ class Triager:
                     replace(edge, suspects=suspects(self.settings, edge, *evidence)) for edge in verdict.edges
                 )
                 verdict = replace(verdict, edges=tuple(edges))
+        if options.finding:  # It is no verdict on the thread.
+            return verdict
         verdict = replace(verdict, duplicates=duplicates.find(self.engine, thread, verdict))
         if verdict.is_what_if or (thread.path and verdicts.is_from_github(self.engine, thread.key)):
             verdict = replace(verdict, is_what_if=True)
@@ -128,14 +136,45 @@ class Triager:
                 self._listed_at = max(time.time(), not_before)
             return self._newest
 
+    def explain(
+        self, thread: Thread, options: Options, seconds: float, only_reported: bool = False
+    ) -> Explanation:
+        """Of the live failure, or else of a problem that the latest build has, or else of the fixed failure.
+
+        Raises InputError when no build fails as reported.
+        """
+        from reproducers.explain import Equipment, explain  # noqa: PLC0415 (NumPy)
+
+        report = self.read(thread, options)
+        if not report.readings:
+            raise InputError("There is nothing to explain: the thread holds no reproducer.")
+        with self.planning(thread, report, options) as planner:
+            choice = self.choose(planner, report, options)
+            failure, finding = Failure.live(choice.candidate), None
+            if not failure and not only_reported and (problem := finding_of(choice)):
+                failure = finding = Failure.live(self.choose(planner, problem, options).candidate)
+            failure = failure or Failure.newest(investigate(choice.candidate), "explain")
+            runner, support = planner.session.runner, self.services.support
+            runner.budget = Budget()
+            equipment = Equipment(
+                support.validation_layers, lambda: open_device(LAVAPIPE, runner, support.vulkan)
+            )
+            found = explain(failure, seconds, equipment)
+            return replace(
+                found,
+                finding=planner.session.translate(finding.evaluator.reading, finding.build.version)
+                if finding
+                else None,
+            )
+
     def reduce(self, thread: Thread, options: Options, seconds: float) -> str:
         """A lit test that shows the failure. Raises InputError when no build fails as reported."""
         from reproducers.reduce import reduce  # noqa: PLC0415 (NumPy)
 
-        with self.judged(thread, options) as (verdict, investigation):
+        with self.judged(thread, options) as (_, investigation):
             if investigation is None:
                 raise InputError("There is nothing to reduce: the thread holds no reproducer.")
-            return reduce(investigation, verdict.status is Status.FIXED, seconds)
+            return reduce(Failure.newest(investigation, "reduce"), seconds)
 
     def export(self, thread: Thread, options: Options, folder: Path) -> None:
         from reproducers.export.folder import export  # noqa: PLC0415 (NumPy)
@@ -148,39 +187,87 @@ class Triager:
     @contextmanager
     def judged(self, thread: Thread, options: Options) -> Iterator[tuple[Verdict, Investigation | None]]:
         """None when there is nothing to run. Within the block, the investigation can be run further."""
-        report = read_report(thread, self._fetcher() if options.online else None)
+        report = self.read(thread, options)
         if not report.readings:
             yield without_reproducer(report), None
             return
-        with self.services.session(report.toolchain, options.device, online=options.online) as session:
-            plan, is_what_if = self._plan(session, report, options)
-            verdict, investigation = judge(session, report, plan)
-            if verdict.witness is None and report.symptom and report.symptom.kind is Kind.CRASH:
-                # The reporter's build may have had assertions, which change how a program goes wrong.
-                checked = _as_assertion(report)
-                other, _ = self._plan(session, checked, options)
-                if other.builds != plan.builds and (again := judge(session, checked, other))[0].witness:
-                    verdict, investigation = again
-            yield replace(verdict, is_what_if=is_what_if, newest_listed=plan.builds[-1].name), investigation
+        with self.planning(thread, report, options) as planner:
+            choice = self.choose(planner, report, options)
+            if options.finding:
+                if (problem := finding_of(choice)) is None:
+                    raise InputError(
+                        "There is no finding: the latest build has no problem beyond the reported one."
+                    )
+                choice = self.choose(planner, problem, options)
+            verdict, investigation = judge(choice)
+            usual = planner.catalogue(choice.report).history()
+            asked = self._builds(planner, choice.report, options)
+            unlisted = tuple(dict.fromkeys(planner.unlisted))
+            verdict = replace(
+                verdict,
+                is_what_if=options.finding or [each.name for each in asked] != [each.name for each in usual],
+                newest_listed=asked[-1].name,
+                assumptions=(*verdict.assumptions, *unlisted),
+                notes=(*verdict.notes, *(each.text for each in unlisted)),
+            )
+            planner.session.runner.budget = Budget()
+            yield verdict, investigation
 
-    def _plan(self, session: Session, report: Report, options: Options) -> tuple[Plan, bool]:
-        """Also says whether its builds are other than those that a standing verdict is made on."""
-        is_assertion = bool(report.symptom and report.symptom.is_assertion)
-        local = self.services.local_builds(report.toolchain)
-        trusted = [build for build in local if is_assertion and flavour.has_assertions(session.runner, build)]
-        usual = Catalogue(session.source, _nightlies(session), trusted, is_assertion)
-        asked = usual if options.is_unattended and not options.bounds else replace(usual, local=local)
-        builds = asked.history(options.latest, options.bounds)
-        fill_seconds = FILL_SECONDS * options.will_post
-        finer = self._finer_sources(usual) if options.online else ()
-        plan = Plan(tuple(builds), self.settings.stride, options.sweep, fill_seconds, finer, options.listener)
-        return plan, [build.name for build in builds] != [build.name for build in usual.history()]
+    def read(self, thread: Thread, options: Options) -> Report:
+        return read_report(thread, self._fetcher() if options.online else None)
 
-    def _finer_sources(self, catalogue: Catalogue) -> tuple[Between, ...]:
-        from bot.github.reader import RepoReader  # noqa: PLC0415 (PyGithub)
+    @contextmanager
+    def planning(self, thread: Thread, report: Report, options: Options) -> Iterator[Planner]:
+        """A session for one thread, with its budget. A sweep is asked for by hand, and has none."""
+        runs = StoredRuns(self.engine, thread.key)
+        with self.services.session(
+            report.toolchain, options.device, online=options.online, runs=runs
+        ) as session:
+            if not options.sweep:
+                size = max(len(reading.program) for reading in report.readings)
+                session.runner.budget = Budget(self.settings.limits.triage_seconds, size)
+            yield Planner(self.services, session)
 
-        github = RepoReader(self.settings, catalogue.source.toolchain.repo)
-        return narrow.nightlies(catalogue.nightlies), partial(artifacts.builds_between, github)
+    def choose(self, planner: Planner, report: Report, options: Options) -> Choice:
+        """The reading that shows the reported failure. It makes no search for the ranges."""
+
+        def chosen(report: Report) -> Choice:
+            builds = tuple(self._builds(planner, report, options))
+            fill_seconds = FILL_SHARE * self.settings.limits.triage_seconds * options.will_post
+            finer = planner.finer_sources() if options.online else ()
+            plan = Plan(builds, self.settings.stride, options.sweep, fill_seconds, finer, options.listener)
+            return choose(planner.session, report, plan)
+
+        choice = chosen(report)
+        if choice.candidate.witness is None and report.symptom and report.symptom.kind is Kind.CRASH:
+            # The reporter's build may have had assertions, which change how a program goes wrong.
+            checked = _as_assertion(report)
+            is_other = self._builds(planner, checked, options) != self._builds(planner, report, options)
+            if is_other and (again := chosen(checked)).candidate.witness is not None:
+                return again
+        return choice
+
+    def _builds(self, planner: Planner, report: Report, options: Options) -> list[Build]:
+        with_local = not options.is_unattended or options.bounds is not None
+        return planner.catalogue(report, with_local).history(options.latest, options.bounds)
+
+    def _with_cause(self, thread: Thread, verdict: Verdict, investigation: Investigation) -> Verdict:
+        """As far as the budget allows. A nightly that fails as the one before it did keeps that one's."""
+        from reproducers.explain import explain  # noqa: PLC0415 (NumPy)
+
+        failure, (_, before) = (
+            Failure.newest(investigation, "explain"),
+            verdicts.load(self.engine, thread.key) or (None, None),
+        )
+        is_alike = before and (before.signature, before.upgraded) == (verdict.signature, verdict.upgraded)
+        if before and before.cause and is_alike and not failure.build.is_release:
+            return replace(verdict, cause=before.cause, workarounds=before.workarounds)
+        runner, left = failure.evaluator.session.runner, investigation.seconds_left
+        runner.budget = Budget(left)
+        with suppress(OutOfTime):
+            found = explain(failure, min(left / 2, SECONDS_FOR_CAUSE + left / 10), None)
+            verdict = replace(verdict, cause=found.cause, workarounds=found.workarounds)
+        return verdict
 
     def _fetcher(self) -> Fetcher:
         from bot.links import LinkFetcher  # noqa: PLC0415 (requests)
@@ -192,7 +279,7 @@ class Triager:
             if self.options.is_unattended:
                 with suppress(InfrastructureError):
                     session.source.keep_nightlies()
-            return Catalogue(session.source, _nightlies(session)).history()[-1]
+            return Planner(self.services, session).catalogue().history()[-1]
 
     def _has_newest_build(self, verdict: Verdict) -> bool:
         """While the nightlies cannot be listed, a verdict on one is not traded for an older build's."""
@@ -221,9 +308,3 @@ def _as_assertion(report: Report) -> Report:
 
     readings = tuple(replace(each, symptom=marked(each.symptom)) for each in report.readings)
     return replace(report, symptom=marked(report.symptom), readings=readings, alternatives=())
-
-
-def _nightlies(session: Session) -> list[Build]:
-    with suppress(InfrastructureError):  # The verdict then names a release as the latest.
-        return session.source.nightlies()
-    return []

@@ -12,7 +12,19 @@ from typing import NoReturn
 import click
 
 # Each is a command of that name in the module of that name.
-COMMANDS = ("rerun", "show", "upgrade", "reduce", "scan", "report", "serve", "worker", "builds", "doctor")
+COMMANDS = (
+    "rerun",
+    "explain",
+    "show",
+    "upgrade",
+    "reduce",
+    "scan",
+    "report",
+    "serve",
+    "worker",
+    "builds",
+    "doctor",
+)
 SHOW_CURSOR = b"\x1b[?25h\n"  # A progress bar hides it.
 
 

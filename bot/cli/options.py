@@ -28,6 +28,16 @@ device = click.option(
     default="",
     help="A real Vulkan device: `gpu`, part of its name, or its node. Default: lavapipe.",
 )
+finding = click.option(
+    "--finding",
+    is_flag=True,
+    help="Take up the problem that the latest build has, in place of the reported one.",
+)
+
+
+def seconds(default: float) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    text = "Try nothing more after this long."
+    return click.option("--seconds", type=click.FloatRange(1), default=default, show_default=True, help=text)
 
 
 def subject(command: Callable[..., None]) -> Callable[..., None]:

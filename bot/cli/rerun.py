@@ -13,6 +13,7 @@ from bot.cli import options
 @click.option("--post", is_flag=True, help="Post or update the comment on GitHub.")
 @options.latest
 @click.option("--sweep", is_flag=True, help="Run every build, not only those that the search needs.")
+@options.finding
 @options.device
 @options.online
 @click.option("--export", type=options.FOLDER, help="Also write a folder that runs it on another machine.")
@@ -24,6 +25,7 @@ def rerun(
     post: bool,
     latest: str,
     sweep: bool,
+    finding: bool,
     device: str,
     online: bool,
     export: Path | None,
@@ -42,10 +44,14 @@ def rerun(
     is_file = isinstance(subject, Path)
     if post and is_file:
         raise InputError("--post needs an issue or pull request on GitHub, not a file.")
+    if post and finding:
+        raise InputError("A finding is never posted. `triage explain` writes the text of an issue for it.")
     thread = subjects.read(subject, settings)
     engine = connect(settings.database_url)
     with terminal.progress() as listener:
-        wanted = Options(latest, sweep, device, online or not is_file, will_post=post, listener=listener)
+        wanted = Options(
+            latest, sweep, device, online or not is_file, will_post=post, finding=finding, listener=listener
+        )
         triager = Triager(settings, engine, wanted)
         verdict = triager.triage(thread, wanted)
         if export:

@@ -8,7 +8,7 @@ import msgspec
 
 from bot.comment import wording
 from bot.markdown import printable
-from reproducers.model import Mismatch, Observation, Outcome, Status, Thread, Verdict
+from reproducers.model import Explanation, Mismatch, Observation, Outcome, Status, Thread, Verdict
 from reproducers.search.plan import Listener
 
 OUTCOME_STYLES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.OTHER: "yellow", Outcome.SKIP: "dim"}
@@ -91,6 +91,8 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
     if verdict.signature:
         say("Failure", f"{verdict.signature.title} ({verdict.signature.category})")
     for label, lines in {
+        "Cause": [verdict.cause.summary] if verdict.cause and verdict.cause.summary else [],
+        "Workaround": map(wording.workaround_words, verdict.workarounds),
         "Finding": wording.other_findings(verdict),
         "Likely duplicate": [f"{each.key}: {each.evidence}" for each in verdict.duplicates],
         "Link": [f"{link.url}: {link.problem}" for link in verdict.broken_links],
@@ -111,3 +113,26 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
     for holder in (wording.most_telling(verdict), *verdict.findings):
         if holder and holder.mismatch:
             values(holder.mismatch)
+
+
+def print_explanation(found: Explanation, issue: str | None) -> None:
+    cause = found.cause
+    kind = "A problem beyond the reported failure" if found.finding else "The reported failure"
+    lines = [
+        *wording.cause_facts(cause),
+        *(("Evidence", line) for line in cause.evidence),
+        *(("Workaround", wording.workaround_words(each)) for each in found.workarounds),
+        *([("Workaround", wording.NO_WORKAROUND)] * (not found.workarounds)),
+    ]
+    if cause.reproducer:
+        lines.append(("Next step", "`--json` gives the IR just before the pass, as `cause.reproducer`."))
+    if issue:
+        lines.append(
+            (
+                "Next step",
+                "`--json` gives an issue for it, as `issue`, and `triage reduce --finding` a test.",
+            )
+        )
+    print(printable(f"{kind}, on {cause.build}: {found.failure}.\n{wording.cause_words(found)}\n"))
+    for label, words in lines:
+        print(printable(f"{label:<12}{words}"))

@@ -1,16 +1,16 @@
 """The comment, section by section. The limits on their parts add up to less than GitHub allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.comment import wording
+from bot.comment.parts import bullets, folded, program, table, values
 from bot.markdown import cell, code, fence, issue_link, text
 from reproducers.export.shell import command_line
-from reproducers.model import Edge, Mismatch, Outcome, Suspect, Thread, Verdict
+from reproducers.model import Edge, Outcome, Suspect, Thread, Verdict
 
 LONGEST = 60_000
 MOST_ITEMS = 20
 LOG_LINES = 12
-IR_SHOWN = 20_000
 MARKS = {Outcome.PASS: "✅", Outcome.FAIL: "❌", Outcome.OTHER: "⚠️", Outcome.SKIP: "⏭️"}
 
 
@@ -21,26 +21,25 @@ def render(thread: Thread, verdict: Verdict) -> str:
     shown = [
         "A what-if run, on other builds than the usual ones." * verdict.is_what_if,
         f"**{text(wording.status_words(verdict))}** {text(wording.qualifications(verdict), 800)}".strip(),
-        _bullets([*_ranges(verdict), *_classification(verdict)]),
-        f"**Assumed**\n\n{_bullets(assumed)}" if assumed else "",
+        bullets([*_ranges(verdict), *_classification(verdict)]),
+        f"**Assumed**\n\n{bullets(assumed)}" if assumed else "",
         f"**Next step:** {step}" if step else "",
     ]
     evidence = [
         _timeline(verdict),
-        _bullets([*map(text, wording.other_findings(verdict)), *_loose_ends(verdict)]),
+        bullets([*map(text, wording.other_findings(verdict)), *_loose_ends(verdict)]),
         *_errors(verdict),
-        *(_values(finding.mismatch) for finding in verdict.findings if finding.mismatch),
+        *(values(finding.mismatch) for finding in verdict.findings if finding.mismatch),
     ]
-    folded = [
-        _folded("Builds and logs", evidence),
-        _folded("Suspect commits", [_suspects(edge) for edge in verdict.edges if edge.suspects]),
+    hidden = [
+        folded("Builds and logs", evidence),
+        folded("Suspect commits", [_suspects(edge) for edge in verdict.edges if edge.suspects]),
         _reproducer(verdict),
     ]
     footer = _footer(verdict)
     kept: list[str] = []
-    for section in filter(
-        None, [*shown, *folded]
-    ):  # Whole sections only: a cut one could leave a fence open.
+    # Whole sections only: a cut one could leave a fence open.
+    for section in filter(None, [*shown, *hidden]):
         if sum(len(each) + 2 for each in (*kept, section, footer)) < LONGEST:
             kept.append(section)
     return "\n\n".join([*kept, footer]) + "\n"
@@ -53,11 +52,6 @@ def render_request(verdict: Verdict) -> str:
         "This bot will then run it on old and new builds, and put the result here.\n\n"
         "<sub>This comment is kept up to date by mlir-triage.</sub>\n"
     )
-
-
-def _folded(summary: str, sections: Sequence[str]) -> str:
-    body = "\n\n".join(filter(None, sections))
-    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""
 
 
 def _ranges(verdict: Verdict) -> Iterator[str]:
@@ -73,6 +67,10 @@ def _classification(verdict: Verdict) -> Iterator[str]:
     if signature := verdict.signature:
         where = f"{text(signature.category)}, {text(signature.component)}"
         yield f"**Failure** {code(signature.title)} ({where}). {text(signature.explanation)}"
+    if verdict.cause and verdict.cause.summary:
+        yield f"**Cause** on {code(verdict.cause.build)}: {text(verdict.cause.summary)}"
+    for workaround in verdict.workarounds[:1]:
+        yield f"**Workaround** {text(wording.workaround_words(workaround))}"
     for duplicate in verdict.duplicates[:5]:
         yield f"**Likely duplicate** of {issue_link(duplicate.key)}: {text(duplicate.evidence)}"
 
@@ -93,7 +91,7 @@ def _suspects(edge: Edge) -> str:
         return f"{link} {code(suspect.title, 100)}: {text('; '.join(suspect.evidence), 250)}.{bump}"
 
     change = "the fix" if edge.name == "fixed" else "the regression"
-    lines = _bullets([line(suspect) for suspect in edge.suspects[:5]])
+    lines = bullets([line(suspect) for suspect in edge.suspects[:5]])
     return f"**Suspects** for {change}, by evidence and not by test:\n\n{lines}"
 
 
@@ -106,7 +104,7 @@ def _timeline(verdict: Verdict) -> str:
         )
         for f in wording.fold(verdict)
     ]
-    return _table(("Builds", "Outcome", "Detail"), rows) if rows else ""
+    return table(("Builds", "Outcome", "Detail"), rows) if rows else ""
 
 
 def _errors(verdict: Verdict) -> Iterator[str]:
@@ -114,14 +112,9 @@ def _errors(verdict: Verdict) -> Iterator[str]:
     if verdict.reported_log and verdict.timeline:
         yield f"Reported:\n\n{_log(verdict.reported_log)}"
     if seen and seen.mismatch:
-        yield f"Observed on {code(seen.build)}. {_values(seen.mismatch)}"
+        yield f"Observed on {code(seen.build)}. {values(seen.mismatch)}"
     elif seen and seen.log:
         yield f"Observed on {code(seen.build)}:\n\n{_log(seen.log)}"
-
-
-def _values(mismatch: Mismatch) -> str:
-    table = _table([*map(text, mismatch.columns)], [[cell(value) for value in row] for row in mismatch.rows])
-    return f"Result {mismatch.result}, from its first difference:\n\n{table}"
 
 
 def _reproducer(verdict: Verdict) -> str:
@@ -131,16 +124,13 @@ def _reproducer(verdict: Verdict) -> str:
     rewrites = [
         f"{code(each.summary)}{' (lossy)' if each.lossy else ''}" for each in form.rewrites[: 2 * MOST_ITEMS]
     ]
-    fits = 0 < len(form.ir) <= IR_SHOWN
     parts = [
         f"From {text(verdict.origin)}.",
-        fence(form.ir, "mlir", IR_SHOWN)
-        if fits
-        else "The program is binary or too large to show: `triage rerun --export` writes it.",
+        program(form),
         fence(command_line(form.commands), "shell"),
-        f"Rewrites:\n\n{_bullets(rewrites)}" if rewrites else "It needed no rewrite.",
+        f"Rewrites:\n\n{bullets(rewrites)}" if rewrites else "It needed no rewrite.",
     ]
-    return _folded(f"The reproducer for {text(verdict.latest or '')}", parts)
+    return folded(f"The reproducer for {text(verdict.latest or '')}", parts)
 
 
 def _footer(verdict: Verdict) -> str:
@@ -151,11 +141,3 @@ def _footer(verdict: Verdict) -> str:
 
 def _log(log: str) -> str:
     return fence("\n".join(line[:300] for line in log.strip().splitlines()[:LOG_LINES]))
-
-
-def _bullets(lines: Sequence[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
-
-
-def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))

@@ -3,10 +3,23 @@
 import itertools
 from dataclasses import dataclass
 
-from reproducers.model import Ask, Edge, Observation, Outcome, Reason, Stage, Status, Verdict
+from reproducers.model import (
+    Ask,
+    Cause,
+    Edge,
+    Explanation,
+    Observation,
+    Outcome,
+    Reason,
+    Stage,
+    Status,
+    Verdict,
+    Workaround,
+)
 from rules.toolchains import TOOLCHAINS
 
 NAMED_IN_A_ROW = 4
+NO_WORKAROUND = "None of the workarounds that were tried is seen to work."
 OUTCOME_WORDS = {
     Outcome.PASS: "passes",
     Outcome.FAIL: "fails as reported",
@@ -30,6 +43,7 @@ _STEPS = {
     Reason.SEEN_ON_NEWER_BUILD: "Try it on the main branch.",
     Reason.NO_BUILD_OF_ITS_TIME: "Try it on the build that the report is about.",
     Reason.UNKNOWN_SYNTAX: "Update the reproducer to today's syntax.",
+    Reason.OUT_OF_TIME: "Ask again, or raise the setting `limits.triage_seconds`.",
     Reason.LINK_NOT_FETCHED: "Paste or attach the reproducer.",
 }
 
@@ -108,7 +122,7 @@ def asked_for(verdict: Verdict) -> str:
 
 def next_step(verdict: Verdict) -> str:
     if verdict.has_problem:
-        return "Keep this open, or file the new problem by itself."
+        return "Keep this open, or file the new problem by itself: `triage explain` writes its text."
     if verdict.status is Status.FIXED:
         return "This can be closed." if verdict.closable else "Could the reporter confirm that it is gone?"
     if verdict.status is Status.CHANGED:
@@ -186,3 +200,24 @@ def most_telling(verdict: Verdict) -> Observation | None:
     failing = [seen for seen in verdict.timeline[:-1] if seen.outcome is Outcome.FAIL]
     failing += [seen for seen in verdict.timeline[-1:] if seen.outcome is not Outcome.PASS]
     return failing[-1] if failing else None
+
+
+def cause_words(found: Explanation) -> str:
+    cut = " The time ran out before everything was tried." * found.is_cut_short
+    return (found.cause.summary or "No run shows where.") + cut
+
+
+def cause_facts(cause: Cause) -> list[tuple[str, str]]:
+    """Those that are known, with their labels."""
+    op = f"{cause.op}, line {cause.line}" if cause.op and cause.line else cause.op
+    facts = {"Op": op, "Dispatch": cause.dispatch, "Pass": cause.pass_name, "Layer": cause.layer}
+    return [(label, value) for label, value in facts.items() if value]
+
+
+def workaround_words(workaround: Workaround) -> str:
+    precision = " It changes the precision." * workaround.changes_precision
+    return (
+        workaround.text
+        + precision
+        + " It needs hardware that has that target's features." * workaround.needs_other_hardware
+    )

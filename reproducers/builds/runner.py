@@ -5,13 +5,14 @@ import hashlib
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from reproducers.builds.budget import Budget
 from reproducers.builds.cache import PackageCache
 from reproducers.builds.model import Build, Package
 from reproducers.builds.mounts import access_to
@@ -22,6 +23,7 @@ from rules.toolchains import TOOLS, ToolRole
 
 CORES = len(os.sched_getaffinity(0))
 DEADLOCK_SECONDS = 0.3  # A job that sleeps this long gives its core to the next.
+TURN_SECONDS = 2  # A job that runs longer no longer keeps other triages from starting theirs.
 STORED_BYTES = 16 * MEGABYTE  # A larger module or result is made again when it is needed again.
 RUN_FORMAT = 2  # Part of every key. Raise it when the sandbox changes what a run can see.
 # No tool ends with these by itself: they come from an administrator, or from a host out of memory.
@@ -60,19 +62,22 @@ class Runner:
         """`private` names the bot's own files and folders, which no job may see."""
         self._private = Access(hidden=private)
         self.limits = limits
+        self.budget = Budget()
         self.has_worked = False  # Whether any run was not already stored.
         self.packages = packages
         self._runs = runs
         self._bubblewrap = bubblewrap
-        self._cores = threading.Semaphore(CORES)
+        self._cores = threading.Semaphore(CORES)  # Of all triages.
+        self._own_cores = threading.Semaphore(CORES)
         self._cancel = threading.Event()
         self._sessions: set[Runner] = set()
 
     @contextmanager
-    def session(self) -> Iterator["Runner"]:
+    def session(self, runs: RunCache | None = None) -> Iterator["Runner"]:
         """A runner for one triage. It shares the cores with this one, and its runs end with it."""
         session = copy.copy(self)
         session.has_worked, session._cancel = False, threading.Event()
+        session._runs, session._own_cores = runs or self._runs, threading.Semaphore(CORES)
         self._sessions.add(session)
         try:
             yield session
@@ -86,11 +91,12 @@ class Runner:
         return len(self._sessions) > 1
 
     def run(self, build: Build | None, job: Job, extra: Extra | None = None) -> Run:
-        """Raises BuildUnavailable if the build cannot be had, and InfrastructureError for our own trouble."""
+        """Raises BuildUnavailable if the build cannot be had, OutOfTime if the budget is spent, and
+        InfrastructureError for our own trouble."""
         extra = extra or Extra()
         is_runtime = TOOLS.get(job.argv[0]) is ToolRole.RUNNER
         package = (build.runtime if is_runtime else build.compiler) if build else None
-        key = self._key(package, job, extra)
+        key = self._key(_identity(build, package) if build and package else None, job, extra)
         stored = self._runs.get(key)
         if stored and (stored.limit != "time" or stored.seconds >= (job.seconds or self.limits.seconds)):
             return stored
@@ -98,14 +104,13 @@ class Runner:
             raise Cancelled
         self.has_worked = True
         run = self._execute(package, job, extra)
-        if _signal(run) in (
-            *FOREIGN_SIGNALS,
-            signal.SIGBUS,
-        ):  # A bus error may be the disk's, so it must repeat.
+        if _signal(run) in (*FOREIGN_SIGNALS, signal.SIGBUS):  # A bus error may be the disk's.
             run = self._execute(package, job, extra)
         if _signal(run) in FOREIGN_SIGNALS:
             name = signal.Signals(_signal(run)).name
             raise InfrastructureError(f"{job.argv[0]} was stopped from outside twice, by {name}.")
+        if not (is_runtime or run.limit):
+            self.budget.allow_for(run.seconds)
         run = replace(run, key=key)
         if len(run.output) + len(run.stdout) <= STORED_BYTES and not _may_be_the_machine(run, build):
             self._runs.put(build.name if build else "", run)
@@ -113,27 +118,37 @@ class Runner:
 
     def _execute(self, package: Package | None, job: Job, extra: Extra) -> Run:
         sandbox = Sandbox(self._bubblewrap(), self.limits)
+        # Only tools that work on the report's program can take long.
+        budget = self.budget if job.argv[0] in TOOLS and job.files else Budget()
+        budget.check()
         with ExitStack() as stack:
             access = self._private
             if package:
                 access |= access_to(package, stack.enter_context(self.packages.use(package)), job.argv[0])
             access |= extra.access()
-            core = stack.enter_context(ExitStack())
+            own_core, core = stack.enter_context(ExitStack()), stack.enter_context(ExitStack())
+            own_core.enter_context(self._own_cores)
             core.enter_context(self._cores)
-            return sandbox.run(job, access, partial(self._observe, core))
+            stack.enter_context(budget.spending())
+            started = time.monotonic()
 
-    def _observe(self, core: ExitStack, idle_seconds: float) -> None:
-        if self._cancel.is_set():
-            raise Cancelled
-        if idle_seconds > DEADLOCK_SECONDS:
-            core.close()
+            def observe(idle_seconds: float) -> None:
+                if self._cancel.is_set():
+                    raise Cancelled
+                budget.check()
+                if idle_seconds > DEADLOCK_SECONDS:
+                    own_core.close()
+                if idle_seconds > DEADLOCK_SECONDS or time.monotonic() - started > TURN_SECONDS:
+                    core.close()
 
-    def _key(self, package: Package | None, job: Job, extra: Extra) -> str:
+            return sandbox.run(job, access, observe)
+
+    def _key(self, tools: str | None, job: Job, extra: Extra) -> str:
         """Without the time limit: a run that ended holds under any, and `run` checks the others."""
         files = {name: hashlib.sha256(content).hexdigest() for name, content in job.files.items()}
         parts = (
             RUN_FORMAT,
-            package and package.id,
+            tools,
             job.argv,
             files,
             job.attempt,
@@ -141,6 +156,12 @@ class Runner:
             replace(self.limits, seconds=0),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _identity(build: Build, package: Package) -> str:
+    """A quarter of all nightlies repeat the commit of the night before, and need not be run again."""
+    is_nightly = build.commit and not (build.is_release or build.is_local)
+    return f"{build.toolchain} {build.origin} {build.commit}" if is_nightly else package.id
 
 
 def _may_be_the_machine(run: Run, build: Build | None) -> bool:

@@ -12,6 +12,7 @@ from reproducers.search.witness import find_witness, with_nearby_witness
 
 @dataclass(frozen=True)
 class Choice:
+    report: Report
     candidate: Candidate
     gaps: tuple[str, ...] = ()  # Newer builds that were unavailable.
     # What the latest build does with the thread's other reproducers that still go wrong, by their origin.
@@ -20,13 +21,22 @@ class Choice:
 
 
 def choose(session: Session, report: Report, plan: Plan) -> Choice:
+    """`report` has at least one reading."""
+    choice = _choose(session, report, plan)
+    if not session.runner.budget.has_run_out:
+        return choice
+    text = f"The budget of {session.runner.budget.seconds:.0f} s ran out before the status was settled."
+    return replace(choice, assumptions=(*choice.assumptions, Assumption(Assumed.STATUS_CUT_SHORT, text)))
+
+
+def _choose(session: Session, report: Report, plan: Plan) -> Choice:
     candidate = find_witness(session, report, plan)
     if earlier := _builds_that_can_judge(candidate):
-        choice = choose(session, report, replace(plan, builds=plan.builds[:earlier]))
+        choice = _choose(session, report, replace(plan, builds=plan.builds[:earlier]))
         is_gap = candidate.latest.reason is Reason.BUILD_UNAVAILABLE
         return replace(choice, gaps=(*choice.gaps, *[candidate.latest.build] * is_gap))
     if candidate.witness is None or candidate.latest.outcome in (Outcome.FAIL, Outcome.SKIP):
-        return Choice(candidate)
+        return Choice(report, candidate)
     return _with_other_reproducers(session, report, candidate)
 
 
@@ -60,7 +70,7 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
             and other.witness is not None
             and (seen.is_strong or (is_new and is_reproducer))
         ):
-            return Choice(other)
+            return Choice(report, other)
         if not is_new or seen.outcome is Outcome.PASS:
             continue
         has_own_failure = reading.is_said_to_fail and reading.symptom != report.symptom
@@ -73,7 +83,7 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
                 f"Another program, in {reading.origin}, could not be judged on {seen.build}: {seen.detail}."
             )
             assumptions.append(Assumption(Assumed.UNTRIED_REPRODUCER, text))
-    return Choice(chosen, still_failing=tuple(still_failing), assumptions=tuple(assumptions))
+    return Choice(report, chosen, still_failing=tuple(still_failing), assumptions=tuple(assumptions))
 
 
 def _may_be_strong(reading: Reading) -> bool:

@@ -41,7 +41,7 @@ def search(timeline: Timeline, start: int, stride: int, may_flake: bool) -> Sear
     anchor = next(failing_builds(timeline, start, stride, may_flake), None)
     if anchor is None:
         return SearchResult(None)
-    _explore(timeline, anchor, stride)
+    _explore(timeline, anchor, stride, TRIES_TO_FAIL if may_flake else 1)
     is_flaky = may_flake and _repeats_disagree(timeline)
     is_supported = not is_flaky or _settle(timeline, anchor, stride)
     return SearchResult(
@@ -93,10 +93,15 @@ def together(*tasks: Callable[[], object]) -> None:
             future.result()
 
 
-def _explore(timeline: Timeline, anchor: int, stride: int) -> None:
+def _explore(timeline: Timeline, anchor: int, stride: int, tries_of_latest: int = 1) -> None:
+    """The status rests on the latest build, so its repeats do not wait until the walks have ended."""
     latest = timeline.size - 1
     walk = partial(_walk, timeline, stride)
-    together(partial(walk, anchor, +1), partial(walk, anchor, -1), partial(timeline.outcome, latest))
+    together(
+        partial(walk, anchor, +1),
+        partial(walk, anchor, -1),
+        partial(timeline.outcome, latest, tries_of_latest),
+    )
     if timeline.outcome(latest) is Outcome.FAIL and timeline.stretches()[-1].first > anchor:
         walk(latest, -1)
     for stretch in timeline.stretches():  # Repeats can turn up further stretches.

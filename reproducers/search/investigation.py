@@ -6,7 +6,7 @@ from functools import partial
 
 from reproducers.builds.model import Build
 from reproducers.builds.runner import CORES
-from reproducers.model import Observation, Outcome, stretches_in
+from reproducers.model import Observation, Outcome, Reason, stretches_in
 from reproducers.search import edges
 from reproducers.search.candidate import Candidate
 from reproducers.search.narrow import Tried, narrow
@@ -23,6 +23,7 @@ class Investigation:
     witness: Observation | None
     result: edges.SearchResult
     seconds: float  # How long a run was waited for, which for a hang is what made it one.
+    seconds_left: float  # Of the budget, at its end.
 
     @property
     def tried(self) -> Tried:
@@ -33,8 +34,11 @@ def investigate(candidate: Candidate) -> Investigation:
     plan = candidate.plan
     runs, timeline, result = _search(candidate)
     seconds = runs.timeouts.seconds(is_latest=False)
-    indexes = timeline.tried()
-    tried = [(_packaging(plan.builds[at], timeline.seen(at)), timeline.seen(at)) for at in indexes]
+    needed = candidate.witness, plan.latest
+    indexes = [
+        at for at in timeline.tried() if at in needed or timeline.seen(at).reason is not Reason.OUT_OF_TIME
+    ]
+    tried = [(packaging(plan.builds[at], timeline.seen(at)), timeline.seen(at)) for at in indexes]
     if candidate.witness is None:
         tried = [(build, _unwitnessed(seen)) for build, seen in tried]
     tried = without_unproven_passes(candidate.evaluator, tried, seconds)
@@ -42,9 +46,10 @@ def investigate(candidate: Candidate) -> Investigation:
     finer = _narrowed(candidate, runs, timeline.passes_needed, entries) if result.is_supported else {}
     history: list[tuple[Build, Observation | None]] = []
     for index, build in enumerate(plan.builds):
-        history += [entries.get(index, (build, None)), *finer.get(index, ())]
+        between = (entry for entry in finer.get(index, ()) if entry[1].reason is not Reason.OUT_OF_TIME)
+        history += [entries.get(index, (build, None)), *between]
     witness = None if candidate.witness is None else timeline.seen(candidate.witness)
-    return Investigation(candidate, tuple(history), witness, result, seconds)
+    return Investigation(candidate, tuple(history), witness, result, seconds, runs.runner.budget.left)
 
 
 def _search(candidate: Candidate) -> tuple[Prefetcher, Timeline, edges.SearchResult]:
@@ -90,7 +95,7 @@ def _narrowed(
     return finer
 
 
-def _packaging(build: Build, seen: Observation) -> Build:
+def packaging(build: Build, seen: Observation) -> Build:
     """The one that ran."""
     return next(each for each in (build, *build.fallbacks) if each.name == seen.build)
 

@@ -24,6 +24,8 @@ def narrow(
     before: Tried = []
     after: Tried = []
     for between in runs.plan.finer:
+        if runs.runner.budget.has_run_out:
+            break
         builds = (older, *between(identify(older), identify(newer)), newer)
         timeline, last = replace(runs, plan=replace(runs.plan, builds=builds)).timeline(), len(builds) - 1
         timeline.passes_needed = passes_needed

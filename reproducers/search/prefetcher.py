@@ -46,7 +46,7 @@ class Prefetcher:
 
     def _hint(self, indexes: Sequence[int]) -> None:
         """While every run comes from the store, a guess would be the only work done."""
-        if not self.runner.has_worked or self.runner.is_shared:
+        if not self.runner.has_worked or self.runner.is_shared or self.runner.budget.has_run_out:
             return
         for index in indexes[:DOWNLOADS_AHEAD]:
             self.runner.packages.fetch_ahead(self.plan.builds[index].compiler)

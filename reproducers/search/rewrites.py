@@ -1,8 +1,10 @@
 """Checks that a build passes because the bug is gone, and not because a lossy rewrite took it out."""
 
+from contextlib import suppress
+
 from reproducers.builds.model import Build
 from reproducers.evaluate.compiling import CompileEvaluator
-from reproducers.model import Observation, Outcome, Reason, stretches_in
+from reproducers.model import Observation, Outcome, OutOfTime, Reason, stretches_in
 
 Entry = tuple[Build, Observation]
 
@@ -42,7 +44,9 @@ def _form_fails(evaluator: CompileEvaluator, passing: Entry, failing: Build, sec
     respelt = session.translate_text(form.ir, form.commands, failing.version)
     lossy = {rewrite.rule for rewrite in passing[1].rewrites if rewrite.lossy}
     is_undone = not lossy.isdisjoint(rewrite.rule for rewrite in respelt.rewrites)
-    return (
-        evaluator.evaluate_form(failing, form if is_undone else respelt, seconds=seconds).outcome
-        is Outcome.FAIL
-    )
+    with suppress(OutOfTime):
+        return (
+            evaluator.evaluate_form(failing, form if is_undone else respelt, seconds=seconds).outcome
+            is Outcome.FAIL
+        )
+    return False

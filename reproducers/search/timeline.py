@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from reproducers.model import Observation, Outcome, Stretch, stretches_in
+from reproducers.model import Observation, Outcome, Reason, Stretch, stretches_in
 
 Probe = Callable[[int, int], Observation]  # From a build's number and the attempt's.
 
@@ -39,6 +39,8 @@ class Timeline:
         """A build passes only if every attempt did: a repeat that was skipped confirms nothing."""
         attempts = self._attempts[index]
         failed = [seen for seen in attempts if seen.outcome is Outcome.FAIL]
+        if failed:  # A repeat that was not made does not make it flaky.
+            attempts = [seen for seen in attempts if seen.reason is not Reason.OUT_OF_TIME]
         undecided = [seen for seen in attempts if seen.outcome is not Outcome.PASS]
         return replace((failed or undecided or attempts)[0], runs=len(attempts), failures=len(failed))
 

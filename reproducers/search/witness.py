@@ -42,6 +42,8 @@ def find_witness(session: Session, report: Report, plan: Plan) -> Candidate:
         if tried[at].witness is not None:
             return tried[at]
     for reading in report.alternatives:
+        if session.runner.budget.has_run_out:
+            break
         tried.append(with_nearby_witness(session, reading, plan, report.is_patch))
         if tried[-1].witness is not None:
             return tried[-1]

@@ -54,8 +54,8 @@ def without_reproducer(report: Report) -> Verdict:
     )
 
 
-def assemble(report: Report, choice: Choice, investigation: Investigation, further: FollowUp) -> Verdict:
-    evidence = gather(report, choice, investigation)
+def assemble(choice: Choice, investigation: Investigation, further: FollowUp) -> Verdict:
+    report, evidence = choice.report, gather(choice, investigation)
     ruling = rule(evidence)
     reading, session = investigation.candidate.reading, investigation.candidate.evaluator.session
     latest, last = investigation.tried[-1]

@@ -22,7 +22,8 @@ from reproducers.verdict.policy import Evidence
 STALEST_BUILD = timedelta(days=365)  # With no version named, the reporter's build is taken to be no older.
 
 
-def gather(report: Report, choice: Choice, investigation: Investigation) -> Evidence:
+def gather(choice: Choice, investigation: Investigation) -> Evidence:
+    report = choice.report
     candidate, timeline = investigation.candidate, tuple(seen for _, seen in investigation.tried)
     witness, theirs = _witness(investigation), _reporters_builds(investigation)
     seen_later, older_build = _later_sighting(report, investigation)
@@ -33,6 +34,7 @@ def gather(report: Report, choice: Choice, investigation: Investigation) -> Evid
         *_of_runs(investigation, witness, deciding),
         *older_build,
         *choice.assumptions,
+        *_of_budget(choice),
         *report.assumptions,
     ]
     return Evidence(
@@ -98,6 +100,16 @@ def _of_runs(
     if untried := inside.count(None):
         text = f"{untried} of the {len(inside)} builds from the first failure to the last were not run."
         yield Assumption(Assumed.UNTRIED_BUILDS, text)
+
+
+def _of_budget(choice: Choice) -> Iterator[Assumption]:
+    budget = choice.candidate.evaluator.session.runner.budget
+    if budget.has_run_out and all(each.code is not Assumed.STATUS_CUT_SHORT for each in choice.assumptions):
+        text = (
+            f"The budget of {budget.seconds:.0f} s ran out, so a range may be missing or too wide, "
+            "and later stages may be untried. Asking again goes on from here."
+        )
+        yield Assumption(Assumed.SEARCH_CUT_SHORT, text)
 
 
 def _end_of_failures(investigation: Investigation) -> Build | None:

@@ -6,15 +6,29 @@ from reproducers.evaluate.compiler import compiler_commands
 from reproducers.evaluate.compiling import Baseline
 from reproducers.evaluate.evaluator import compiles_module
 from reproducers.evaluate.execution import targets
-from reproducers.model import Assumed, Command, Finding, Kind, Observation, Outcome, Stage, Symptom
+from reproducers.model import (
+    Assumed,
+    Command,
+    Finding,
+    Kind,
+    Observation,
+    Outcome,
+    OutOfTime,
+    Reading,
+    Report,
+    Sighting,
+    Stage,
+    Symptom,
+)
 from reproducers.search.candidate import Candidate
-from rules.toolchains import IREE, ToolRole, backends, is_runner
+from rules.toolchains import CPU, IREE, ToolRole, backends, is_runner
 
 
 @dataclass(frozen=True)
 class FollowUp:
     reached: Stage | None
     findings: tuple[Finding, ...] = ()
+    problem: Report | None = None  # The finding that is a problem, as if someone had reported it.
 
 
 def follow_up(candidate: Candidate) -> FollowUp:
@@ -27,16 +41,19 @@ def follow_up(candidate: Candidate) -> FollowUp:
     if target := targets.compiled_only(compile_command, ""):
         text = f"It was compiled only: {target} cannot run here."
         return FollowUp(seen.reached, (Finding("compiled-only", text),))
-    finding, ran = _executed(candidate, targets.default_device(compile_command) == targets.VULKAN_DEVICE)
+    on_vulkan = targets.default_device(compile_command) == targets.VULKAN_DEVICE
+    executed = _to_execute(reading, on_vulkan)
+    try:
+        finding, ran = _executed(candidate, executed, on_vulkan)
+    except OutOfTime:
+        return FollowUp(seen.reached)
     reached = Stage.RUN if Stage.RUN in (seen.reached, ran.reached) else seen.reached
-    return FollowUp(reached, (finding, *_invalid_spirv(ran)))
+    return FollowUp(
+        reached, (finding, *_invalid_spirv(ran)), _as_report(executed, ran) if finding.is_problem else None
+    )
 
 
-def _executed(candidate: Candidate, on_vulkan: bool) -> tuple[Finding, Observation]:
-    """A finding is a problem only if a control shows that the fault is not ours."""
-    from reproducers.evaluate.execution.program import execution_evaluator  # noqa: PLC0415 (NumPy)
-
-    reading, session, latest = candidate.given, candidate.evaluator.session, candidate.plan.builds[-1]
+def _to_execute(reading: Reading, on_vulkan: bool) -> Reading:
     has_answer = any(reading.expectation.values) or "check.expect_" in reading.ir
     # Without an answer the CPU is what others are held against, so there it need only finish.
     symptom = Symptom(Kind.WRONG_RESULT if on_vulkan or has_answer else Kind.RUNTIME_ERROR, Stage.RUN)
@@ -44,8 +61,32 @@ def _executed(candidate: Candidate, on_vulkan: bool) -> tuple[Finding, Observati
     if on_vulkan and not is_runner(commands[-1]):
         options = f"--device={targets.VULKAN_DEVICE}", targets.BOUNDS_CHECKS
         commands += (Command(IREE.tool(ToolRole.RUNNER), options),)
+    return replace(reading, commands=commands, symptom=symptom)
+
+
+def _as_report(reading: Reading, ran: Observation) -> Report:
+    """It is about the program as the bot ran it, so doubts about reading the thread do not apply."""
+    symptom = Symptom(Kind.WRONG_RESULT, Stage.RUN)
+    if ran.signature:
+        symptom = Symptom(ran.signature.kind, Stage.RUN, adopted_log=ran.log)
+    own = replace(
+        reading,
+        symptom=symptom,
+        expectation=replace(reading.expectation, wrong_values=(), right_backend=CPU),
+        sighting=Sighting("the finding", version=ran.build),
+        words="",
+        assumptions=(),
+    )
+    return Report(IREE.name, symptom, (own,), sightings=(own.sighting,))
+
+
+def _executed(candidate: Candidate, reading: Reading, on_vulkan: bool) -> tuple[Finding, Observation]:
+    """A finding is a problem only if a control shows that the fault is not ours."""
+    from reproducers.evaluate.execution.program import execution_evaluator  # noqa: PLC0415 (NumPy)
+
+    session, latest = candidate.evaluator.session, candidate.plan.builds[-1]
     baseline = Baseline((latest,), trusts_one_reference=True)
-    program = execution_evaluator(session, replace(reading, commands=commands, symptom=symptom), baseline)
+    program = execution_evaluator(session, reading, baseline)
     ran, generated = program.evaluate(latest), program.calls.generated
     device = f"Vulkan ({session.vulkan_device().name})" if on_vulkan else "the CPU"
     inputs = " with generated inputs" if generated else ""

@@ -24,6 +24,7 @@ from reproducers.model import (
     Status,
     Symptom,
 )
+from reproducers.search.choice import choose
 from reproducers.search.plan import Plan
 from reproducers.verdict import judge
 from rules.translate import Translator
@@ -63,7 +64,7 @@ def verdict(iree, build):
         reading = Reading(ir, tuple(commands), symptom, "the test", sighting=sighting, **more)
         readings = (*(replace(reading, ir=other) for other in others), reading)
         builds = tuple(build(session.toolchain.name, each) if isinstance(each, str) else each for each in on)
-        return judge(session, Report(session.toolchain.name, symptom, readings), Plan(builds))[0]
+        return judge(choose(session, Report(session.toolchain.name, symptom, readings), Plan(builds)))[0]
 
     return run
 
