@@ -7,7 +7,6 @@ Both get every core, the same program and the same build. shrinkray is stopped a
 
 import json
 import os
-import random
 import re
 import shlex
 import subprocess
@@ -16,6 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.burying import bury
 from bot.config import load_settings
 from bot.services import Services
 from db.engine import connect
@@ -38,40 +38,15 @@ SIGNS = {
 PATIENCE = 15
 
 
-def bury(ir: str, ops: int = 1000) -> str:
-    """Puts chains of live arithmetic around the ops of the first function, and in functions before it."""
-    dice = random.Random(0)
-
-    def chain(name: str, length: int, first: str, kind: str) -> str:
-        lines = [f"%{name}0 = arith.addf {first}, {first} : {kind}"]
-        for at in range(1, length):
-            op, other = dice.choice(["addf", "mulf", "subf"]), dice.randrange(max(at - 3, 0), at)
-            lines.append(f"%{name}{at} = arith.{op} %{name}{at - 1}, %{name}{other} : {kind}")
-        return "".join(f"  {line}\n" for line in lines)
-
-    kind, length = "tensor<16xf32>", ops // 10
-    others = "".join(
-        f"func.func @layer{n}(%x: {kind}) -> {kind} {{\n{chain('v', length, '%x', kind)}"
-        f"  return %v{length - 1} : {kind}\n}}\n"
-        for n in range(4)
-    )
-    header = re.search(r"func\.func @\w+\((.*)\) -> \(?(.*?)\)? \{\n", ir)
-    end = re.search(r" *return (.*) : (.*)\n", ir)
-    length = 3 * length
-    return (
-        f"{ir[: header.start()]}{others}"
-        f"func.func @main({header[1]}, %extra: {kind}) -> ({header[2]}, {kind}) {{\n"
-        f"{chain('before', length, '%extra', kind)}{ir[header.end() : end.start()]}"
-        f"{chain('after', length, f'%before{length - 1}', kind)}"
-        f"  return {end[1]}, %after{length - 1} : {end[2]}, {kind}\n{ir[end.end() :]}"
-    )
-
-
 def write_report(case: str, folder: Path) -> Path:
     saved = json.loads((CASES / case / "issue.json").read_text())
     report = read_report(read_file(CASES / case / "issue.json"), None)
     reproducer = report.readings[0]
-    blocks = (reproducer.symptom.log, bury(reproducer.ir + "\n"), command_line(reproducer.commands))
+    blocks = (
+        reproducer.symptom.log,
+        bury(reproducer.ir, report.toolchain == "mlir").ir,
+        command_line(reproducer.commands),
+    )
     body = (
         "\n".join(f"```\n{block}\n```" for block in blocks)
         + f"\n### Version information\n\n{report.sightings[0].version}"
