@@ -45,10 +45,11 @@ def bury(ir, with_scalars=False, seed=0, ops=1000):
         return ", ".join(filter(None, items))
 
     place, body = dice.randrange(1, ops), ir[header.end() : end.start()]
-    before = (
-        f"{ir[:opening]}({listed(ir[opening + 1 : closing - 1], f'%pad0: {kind}')}) -> ({listed(header[1], kind)}) "
-        f"{header[2]}{{\n{''.join(steps[:place])}"
+    arguments = listed(ir[opening + 1 : closing - 1], f"%pad0: {kind}")
+    before = f"{ir[:opening]}({arguments}) -> ({listed(header[1], kind)}) {header[2]}{{\n" + "".join(
+        steps[:place]
     )
-    after = f"{''.join(steps[place:])}  return {listed(end[1], f'%pad{ops}')} : {listed(end[2], kind)}{ir[end.end() :]}"
+    ending = f"  return {listed(end[1], f'%pad{ops}')} : {listed(end[2], kind)}"
+    after = f"{''.join(steps[place:])}{ending}{ir[end.end() :]}"
     first = before.count("\n") + 1
     return Buried(f"{before}{body}{after}\n", range(first, first + body.count("\n")))

@@ -5,7 +5,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,6 +31,7 @@ from reproducers.model import (
     InfrastructureError,
     InputError,
     Kind,
+    Observation,
     OutOfTime,
     Range,
     Report,
@@ -39,6 +40,7 @@ from reproducers.model import (
     Thread,
     Verdict,
 )
+from reproducers.search.candidate import Candidate
 from reproducers.search.choice import Choice, choose
 from reproducers.search.failure import Failure
 from reproducers.search.investigation import Investigation, investigate
@@ -49,6 +51,7 @@ from rules.toolchains import TOOLCHAINS
 log = logging.getLogger(__name__)
 
 FILL_SHARE = 0.4  # Of the budget, for running the builds inside a failing stretch before a comment is posted.
+LARGE_BYTES = 20_000  # From here on, cutting out the failing part costs less than it saves.
 SECONDS_FOR_CAUSE = 20  # In a comment, for a small program. `triage explain` looks further.
 
 
@@ -63,6 +66,9 @@ class Options:
     is_unattended: bool = False  # Registered builds are then used only to judge assertions.
     finding: bool = False  # Take up the problem that was found, in place of the reported failure.
     listener: Listener = lambda build, seen: None
+    on_witness: Callable[[Observation, Observation], None] = lambda witness, latest: (
+        None
+    )  # Before the ranges.
 
 
 class Triager:
@@ -153,7 +159,7 @@ class Triager:
             failure, finding = Failure.live(choice.candidate), None
             if not failure and not only_reported and (problem := finding_of(choice)):
                 failure = finding = Failure.live(self.choose(planner, problem, options).candidate)
-            failure = failure or Failure.newest(investigate(choice.candidate), "explain")
+            failure = failure or Failure.newest(_search(choice.candidate), "explain")
             runner, support = planner.session.runner, self.services.support
             runner.budget = Budget()
             equipment = Equipment(
@@ -199,7 +205,9 @@ class Triager:
                         "There is no finding: the latest build has no problem beyond the reported one."
                     )
                 choice = self.choose(planner, problem, options)
-            verdict, investigation = judge(choice)
+            if (index := choice.candidate.witness) is not None:
+                options.on_witness(choice.candidate.runs.observe(index), choice.candidate.latest)
+            verdict, investigation = judge(choice, _search)
             usual = planner.catalogue(choice.report).history()
             asked = self._builds(planner, choice.report, options)
             unlisted = tuple(dict.fromkeys(planner.unlisted))
@@ -300,6 +308,16 @@ class Triager:
         text = replace(thread, repo="", is_open=True, is_private=False)
         how = options.latest, options.device, options.online, options.will_post, self._setup
         return hashlib.sha256(msgspec.json.encode([text, how])).hexdigest()
+
+
+def _search(candidate: Candidate) -> Investigation:
+    failure = Failure.witnessed(candidate)
+    is_large = len(candidate.reading.program) > LARGE_BYTES and candidate.reading.kind is not Kind.HANG
+    if not (failure and is_large) or candidate.plan.sweep:
+        return investigate(candidate)
+    from reproducers.reduce.guide import failing_part  # noqa: PLC0415 (NumPy)
+
+    return investigate(candidate, failing_part(failure))
 
 
 def _as_assertion(report: Report) -> Report:

@@ -1,12 +1,26 @@
 """`triage builds`."""
 
+import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from bot.cli import options
 
+if TYPE_CHECKING:
+    from bot.services import Services
+
 GIGABYTE = 1 << 30
+
+
+class Row(NamedTuple):
+    toolchain: str
+    name: str
+    date: str | None
+    bytes_on_disk: int
+    folder: str | None  # Of a build that the bot did not download.
 
 
 @click.command()
@@ -16,35 +30,50 @@ GIGABYTE = 1 << 30
     metavar="GB",
     help="Shrink the cache to this size. Builds in use stay.",
 )
+@options.as_json
 @options.config
-def builds(prune: float | None, config: Path | None) -> None:
-    """List the builds that a search can use and which are on disk, or prune them."""
+def builds(prune: float | None, as_json: bool, config: Path | None) -> None:
+    """List the builds that a search can use, or prune those on disk."""
     from bot.config import load_settings
     from bot.services import Services
     from db.engine import connect
     from db.runs import StoredRuns
-    from rules.toolchains import TOOLCHAINS
 
     settings = load_settings(config)
     services = Services(settings, StoredRuns(connect(settings.database_url)))
-    if prune is not None:
-        evicted = services.packages.prune(int(prune * GIGABYTE))
-        print(f"Removed {len(evicted)} packages, {sum(entry.size for entry in evicted) / GIGABYTE:.1f} GB.")
+    evicted = [] if prune is None else services.packages.prune(int(prune * GIGABYTE))
     sizes = {entry.id: entry.size for entry in services.packages.entries()}
-    for toolchain in TOOLCHAINS if prune is None else ():
+    rows = list(_rows(services, sizes)) if prune is None else []
+    folder, used, freed = services.packages.folder, sum(sizes.values()), sum(entry.size for entry in evicted)
+    if as_json:
+        listed = [row._asdict() for row in rows]
+        print(
+            json.dumps({"builds": listed, "cache": str(folder), "bytes_used": used, "bytes_removed": freed})
+        )
+        return
+    if prune is None:
+        print(f"{'Toolchain':10}{'Build':16}{'Source of':12}On this machine")
+    else:
+        print(f"Removed {len(evicted)} packages, {freed / GIGABYTE:.1f} GB.")
+    for row in rows:
+        place = row.folder or f"{row.bytes_on_disk >> 20} MB on disk" * bool(row.bytes_on_disk)
+        print(f"{row.toolchain:10}{row.name:15} {row.date or '':12}{place}".rstrip())
+    print(f"{folder} holds {used / GIGABYTE:.1f} of {settings.builds.cache_gb:g} GB.")
+
+
+def _rows(services: "Services", sizes: dict[str, int]) -> Iterator[Row]:
+    from rules.toolchains import TOOLCHAINS
+
+    for toolchain in TOOLCHAINS:
         with services.session(toolchain) as session:
             line = session.source.main_line(session.source.releases)
-            flavours = [
-                each
-                for build in line
-                for each in (build, *build.fallbacks)
-                if each is build or each.name != build.name
-            ]
-            for build in [*flavours, *services.local_builds(toolchain)]:
-                size = sum(sizes.get(package.id, 0) for package in {build.compiler, build.runtime})
-                place = f"{size >> 20} MB on disk" if size else ""
-                place = place if callable(build.compiler.source) else str(build.compiler.source)
-                day = f"{build.date:%Y-%m-%d}" if build.date else ""
-                print(f"{toolchain:5} {build.name:15} {day:11} {place}".rstrip())
-    used = sum(sizes.values()) / GIGABYTE
-    print(f"{services.packages.folder} holds {used:.1f} of {settings.builds.cache_gb:g} GB.")
+        flavours = (
+            each
+            for build in line
+            for each in (build, *build.fallbacks)
+            if each is build or each.name != build.name
+        )
+        for build in [*flavours, *services.local_builds(toolchain)]:
+            size = sum(sizes.get(package.id, 0) for package in {build.compiler, build.runtime})
+            folder = None if callable(build.compiler.source) else str(build.compiler.source)
+            yield Row(toolchain, build.name, f"{build.date:%Y-%m-%d}" if build.date else None, size, folder)

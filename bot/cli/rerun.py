@@ -1,5 +1,6 @@
 """`triage rerun`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,6 +12,9 @@ from bot.cli import options
 @options.subject
 @options.as_json
 @click.option("--post", is_flag=True, help="Post or update the comment on GitHub.")
+@click.option(
+    "--comment", "preview", is_flag=True, help="Print the comment's Markdown in place of the summary."
+)
 @options.latest
 @click.option("--sweep", is_flag=True, help="Run every build, not only those that the search needs.")
 @options.finding
@@ -23,6 +27,7 @@ def rerun(
     repo: str,
     as_json: bool,
     post: bool,
+    preview: bool,
     latest: str,
     sweep: bool,
     finding: bool,
@@ -35,6 +40,7 @@ def rerun(
     from bot.cli import subjects, terminal
     from bot.comment import render
     from bot.config import load_settings
+    from bot.markdown import printable
     from bot.triager import Options, Triager
     from db.engine import connect
     from reproducers.model import InputError, Reason
@@ -52,6 +58,7 @@ def rerun(
         wanted = Options(
             latest, sweep, device, online or not is_file, will_post=post, finding=finding, listener=listener
         )
+        wanted = replace(wanted, on_witness=terminal.print_first_sight)
         triager = Triager(settings, engine, wanted)
         verdict = triager.triage(thread, wanted)
         if export:
@@ -66,8 +73,9 @@ def rerun(
     if as_json:
         terminal.print_json(verdict, comment, comment_url=url)
         return
-    if comment and not url:  # First, so that the verdict is what stays on the screen.
-        terminal.print_preview(comment)
+    if preview:
+        print(printable(comment or ""), end="")
+        return
     terminal.print_verdict(thread, verdict)
     if export:
         print(f"\nWrote {export}; its README says how to run it.")

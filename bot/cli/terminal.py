@@ -11,6 +11,7 @@ from bot.markdown import printable
 from reproducers.model import Explanation, Mismatch, Observation, Outcome, Status, Thread, Verdict
 from reproducers.search.plan import Listener
 
+PIPED_WIDTH = 1000  # A file or a pipe has no width, so nothing in a table is cut.
 OUTCOME_STYLES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.OTHER: "yellow", Outcome.SKIP: "dim"}
 STATUS_STYLES = {Status.REPRODUCES: "bold red", Status.FIXED: "bold green", Status.CHANGED: "bold yellow"}
 
@@ -54,13 +55,12 @@ def print_json(verdict: Verdict, comment: str | None, **more: object) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(msgspec.to_builtins(verdict) | extras) + b"\n")
 
 
-def print_preview(comment: str) -> None:
-    from rich.console import Console
-
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    console.rule("The comment that --post would leave")
-    console.print(printable(comment), style="dim")
-    console.rule()
+def print_first_sight(witness: Observation, latest: Observation) -> None:
+    """What is known before the ranges are. It says what was seen, since the status may need more runs."""
+    outcome = "is skipped" if latest.outcome is Outcome.SKIP else wording.OUTCOME_WORDS[latest.outcome]
+    also = f"The latest build, {latest.build}, {outcome}."
+    seen = f"It fails as reported on {witness.build}. {also}" if witness.build != latest.build else also
+    print(f"{seen} Searching for the ranges.", file=sys.stderr, flush=True)
 
 
 def print_verdict(thread: Thread, verdict: Verdict) -> None:
@@ -68,7 +68,8 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    width = None if sys.stdout.isatty() else PIPED_WIDTH
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True, width=width)
 
     def say(label: str, words: str) -> None:
         console.print(Text.assemble((f"{label:<18}", "bold"), printable(words)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from reproducers.evaluate.compiler import INPUT, compiler_commands
+from reproducers.evaluate.compiler import INPUT
 from reproducers.evaluate.execution import tensors
 from reproducers.reduce import edits
 from reproducers.reduce.shrink import around, minimise, shrink
@@ -17,13 +17,18 @@ MOST_BYSTANDERS = 4
 _ERROR = re.compile(r"^(.*?):(\d+):\d+: error: (.*)", re.MULTILINE)
 
 
-def isolate(trial: Trial) -> Op | None:
-    """None if no part was seen to fail. Constants and the like stay with their users."""
+def isolate(trial: Trial, is_rough: bool = False) -> Op | None:
+    """None if no part was seen to fail. Constants and the like stay with their users.
+
+    `is_rough` is content with the neighbourhood of the op that a diagnostic names.
+    """
     if trial.is_about_values:
         return _of_values(trial)
     nearby = (root for line, _ in errors(trial)[:MOST_ERRORS] for root in around(trial.root, line))
-    start = trial.first_failing(nearby) or trial.root
-    smallest = shrink(start, trial.first_failing, keeps_support=True)
+    start = trial.first_failing(nearby)
+    if start and is_rough:
+        return start
+    smallest = shrink(start or trial.root, trial.first_failing, keeps_support=True)
     return smallest if smallest is not trial.root or trial.first_failing([smallest]) else None
 
 
@@ -32,7 +37,7 @@ def errors(trial: Trial) -> list[tuple[int, str]]:
     if trial.executes or not trial.failure.seen.signature:
         return []
     form = trial.session.translate(trial.whole, trial.build.version)
-    log = trial.compiler.pipe(compiler_commands(form.commands)[:1], form.ir.encode())[0].stderr
+    log = trial.compiler.run(form.commands[0], form.ir.encode()).stderr
     found = [(int(line), text) for file, line, text in _ERROR.findall(log) if file == INPUT]
     reported = re.search(
         r"(?::(\d+):\d+: )?error: (.*)", trial.whole.symptom.log if trial.whole.symptom else ""

@@ -1,7 +1,7 @@
 """Finds the stretch of builds that fail as reported."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -26,7 +26,9 @@ class SearchResult:
     is_supported: bool = True  # False when the bug is too rare for passes to mean anything.
 
 
-def search(timeline: Timeline, start: int, stride: int, may_flake: bool) -> SearchResult:
+def search(
+    timeline: Timeline, start: int, stride: int, may_flake: bool, guide: Timeline | None = None
+) -> SearchResult:
     """Starts at the reporter's build, finds a failing one near it, and walks outward both ways.
 
     - No build fails: `reported` is None.
@@ -37,11 +39,16 @@ def search(timeline: Timeline, start: int, stride: int, may_flake: bool) -> Sear
 
     Steps grow to `stride` builds, so only a shorter run of passes inside a stretch can be missed.
     Which builds are asked depends on their outcomes alone, never on timing.
+
+    `guide` is a cheap stand-in, such as the failing part of a model. It is walked first, and the real walks
+    start at its edges if the real thing fails there too. Nothing that it shows gets into `timeline`.
     """
     anchor = next(failing_builds(timeline, start, stride, may_flake), None)
     if anchor is None:
         return SearchResult(None)
-    _explore(timeline, anchor, stride, TRIES_TO_FAIL if may_flake else 1)
+    if guide and guide.outcome(anchor) is Outcome.FAIL:
+        _explore(guide, anchor, stride)
+    _explore(timeline, anchor, stride, TRIES_TO_FAIL if may_flake else 1, guide.stretches() if guide else ())
     is_flaky = may_flake and _repeats_disagree(timeline)
     is_supported = not is_flaky or _settle(timeline, anchor, stride)
     return SearchResult(
@@ -93,10 +100,25 @@ def together(*tasks: Callable[[], object]) -> None:
             future.result()
 
 
-def _explore(timeline: Timeline, anchor: int, stride: int, tries_of_latest: int = 1) -> None:
+def _explore(
+    timeline: Timeline,
+    anchor: int,
+    stride: int,
+    tries_of_latest: int = 1,
+    likely: Sequence[Stretch[int]] = (),
+) -> None:
     """The status rests on the latest build, so its repeats do not wait until the walks have ended."""
     latest = timeline.size - 1
-    walk = partial(_walk, timeline, stride)
+
+    def walk(failing: int, direction: int) -> None:
+        for stretch in (each for each in likely if each.first <= failing <= each.last):
+            end, edge = (
+                (stretch.last, stretch.fixed) if direction > 0 else (stretch.first, stretch.introduced)
+            )
+            together(*(partial(timeline.outcome, index) for index in edge or [end]))
+            failing = end if timeline.outcome(end) is Outcome.FAIL else failing
+        _walk(timeline, stride, failing, direction)
+
     together(
         partial(walk, anchor, +1),
         partial(walk, anchor, -1),

@@ -28,6 +28,16 @@ class Failure:
         return cls(candidate, packaging(latest, seen), seen) if is_live else None
 
     @classmethod
+    def witnessed(cls, candidate: Candidate) -> "Failure | None":
+        """That of the latest build, or else of the witness."""
+        if candidate.witness is None:
+            return None
+        seen = candidate.runs.observe(candidate.witness)
+        return cls.live(candidate) or cls(
+            candidate, packaging(candidate.plan.builds[candidate.witness], seen), seen
+        )
+
+    @classmethod
     def newest(cls, investigation: Investigation, purpose: str) -> "Failure":
         """That of the newest failing build. Raises InputError if there is none."""
         tried = investigation.tried

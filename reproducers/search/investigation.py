@@ -6,6 +6,7 @@ from functools import partial
 
 from reproducers.builds.model import Build
 from reproducers.builds.runner import CORES
+from reproducers.evaluate.evaluator import Evaluator
 from reproducers.model import Observation, Outcome, Reason, stretches_in
 from reproducers.search import edges
 from reproducers.search.candidate import Candidate
@@ -30,9 +31,10 @@ class Investigation:
         return [(build, seen) for build, seen in self.history if seen]
 
 
-def investigate(candidate: Candidate) -> Investigation:
+def investigate(candidate: Candidate, part: Evaluator | None = None) -> Investigation:
+    """`part` runs only the failing part of the program, which shows where the edges are likely to be."""
     plan = candidate.plan
-    runs, timeline, result = _search(candidate)
+    runs, timeline, result = _search(candidate, part)
     seconds = runs.timeouts.seconds(is_latest=False)
     needed = candidate.witness, plan.latest
     indexes = [
@@ -52,7 +54,7 @@ def investigate(candidate: Candidate) -> Investigation:
     return Investigation(candidate, tuple(history), witness, result, seconds, runs.runner.budget.left)
 
 
-def _search(candidate: Candidate) -> tuple[Prefetcher, Timeline, edges.SearchResult]:
+def _search(candidate: Candidate, part: Evaluator | None) -> tuple[Prefetcher, Timeline, edges.SearchResult]:
     """For a hang it starts again if a slow pass shows that it waited under half as long as it should."""
     runs, plan = candidate.runs, candidate.plan
     while True:
@@ -66,7 +68,13 @@ def _search(candidate: Candidate) -> tuple[Prefetcher, Timeline, edges.SearchRes
         if candidate.witness is None:
             list(edges.failing_builds(timeline, candidate.start, plan.stride, candidate.may_flake))
             return runs, timeline, edges.SearchResult(None)
-        search = partial(edges.search, timeline, candidate.witness, plan.stride, candidate.may_flake)
+        is_guided = (part or runs.timeouts.is_hang) and not plan.sweep
+        guide = (
+            replace(runs, evaluator=part or runs.evaluator, is_guide=True).timeline() if is_guided else None
+        )
+        if guide:  # A run of the real thing that is not needed would hold a core for long.
+            timeline.hint = lambda _: None
+        search = partial(edges.search, timeline, candidate.witness, plan.stride, candidate.may_flake, guide)
         result, deadline = search(), time.monotonic() + plan.fill_seconds
         while time.monotonic() < deadline and (inside := timeline.untried_in_stretches()[: 2 * CORES]):
             edges.together(*(partial(timeline.outcome, index) for index in inside))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from reproducers.builds.runner import CORES, Runner
 from reproducers.evaluate.evaluator import Evaluator
-from reproducers.model import Observation
+from reproducers.model import Observation, Outcome
 from reproducers.search.plan import Plan
 from reproducers.search.timeline import Timeline
 from reproducers.search.timeouts import Timeouts
@@ -23,6 +23,7 @@ class Prefetcher:
     runner: Runner
     plan: Plan
     timeouts: Timeouts
+    is_guide: bool = False  # No claim rests on its runs, so it does not wait long for a hang.
     _results: dict[tuple[int, int], Future[Observation]] = field(default_factory=dict, init=False)
 
     def timeline(self) -> Timeline:
@@ -64,10 +65,18 @@ class Prefetcher:
     def _fill(self, future: Future[Observation], index: int, attempt: int) -> None:
         """An error is raised only if the search does ask for this build."""
         build = self.plan.builds[index]
-        self.plan.listener(build.name, None)
+        first = self.finished().get((index, 0))
+        is_expected = self.timeouts.is_hang and (self.is_guide or (first and first.outcome is Outcome.FAIL))
+        seconds = (
+            self.timeouts.short_seconds if is_expected else self.timeouts.seconds(index == self.plan.latest)
+        )
+        is_news = not (attempt or self.is_guide)
         try:
-            seen = self.evaluator.evaluate(build, attempt, self.timeouts.seconds(index == self.plan.latest))
-            self.plan.listener(build.name, seen)
+            if is_news:
+                self.plan.listener(build.name, None)
+            seen = self.evaluator.evaluate(build, attempt, seconds)
+            if is_news:
+                self.plan.listener(build.name, seen)
             future.set_result(seen)
         except BaseException as error:
             future.set_exception(error)

@@ -9,6 +9,9 @@ SHORTEST_HANG_SECONDS = 4
 TIMES_SLOWER = 25  # Than the slowest build that passes.
 LATEST_SECONDS = 30  # The status rests on the latest build, so it gets the longest wait.
 UNGUIDED_SECONDS = 10  # While no build is known to pass.
+SHORTEST_GLANCE_SECONDS = 0.5
+TIMES_SLOWER_AT_A_GLANCE = 4
+UNGUIDED_SHORT_SECONDS = 2
 BYTES_PER_SECOND = 2000  # With no pass to go by, larger programs get longer.
 
 
@@ -30,6 +33,16 @@ class Timeouts:
         guided = max(SHORTEST_HANG_SECONDS, TIMES_SLOWER * (self.slowest_pass or 0))
         wanted = max(guided, unguided) if is_latest or self.slowest_pass is None else guided
         return min(wanted, self.most_seconds)
+
+    @property
+    def short_seconds(self) -> float:
+        """For a run that is expected to hang, and on which no claim rests."""
+        wanted = (
+            UNGUIDED_SHORT_SECONDS
+            if self.slowest_pass is None
+            else TIMES_SLOWER_AT_A_GLANCE * self.slowest_pass
+        )
+        return min(max(wanted, SHORTEST_GLANCE_SECONDS), self.seconds(is_latest=False))
 
     def after(self, seen: Iterable[Observation]) -> "Timeouts":
         """With what passing builds have shown about how long the work takes."""

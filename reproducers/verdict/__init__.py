@@ -1,8 +1,10 @@
 """From a report to a verdict: what was seen, and what may be claimed from it."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from reproducers.model import Report, Verdict
+from reproducers.search.candidate import Candidate
 from reproducers.search.choice import Choice
 from reproducers.search.investigation import Investigation, investigate
 from reproducers.verdict.assemble import assemble, without_reproducer
@@ -11,10 +13,13 @@ from reproducers.verdict.follow_up import follow_up
 __all__ = ["finding_of", "judge", "without_reproducer"]
 
 
-def judge(choice: Choice) -> tuple[Verdict, Investigation]:
+def judge(
+    choice: Choice, search: Callable[[Candidate], Investigation] = investigate
+) -> tuple[Verdict, Investigation]:
+    """The latest build is taken further while `search` looks for the ranges."""
     with ThreadPoolExecutor(1) as pool:
         further = pool.submit(follow_up, choice.candidate)
-        investigation = investigate(choice.candidate)
+        investigation = search(choice.candidate)
     return assemble(choice, investigation, further.result()), investigation
 
 

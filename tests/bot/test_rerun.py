@@ -58,9 +58,9 @@ def test_posting_on_a_pull_request_twice_leaves_one_comment(triage, monkeypatch,
             monkeypatch.setenv(name, value)
         (tmp_path / "config.yaml").write_text("builds: {nightly_page: ''}")
         command = ("rerun", "#11625", "--latest", "20230419.494", "--config", tmp_path / "config.yaml")
-        assert (
-            "The comment that --post would leave" in triage(*command, cwd=tmp_path, env=with_source()).stdout
-        )
+        preview = triage(*command, "--comment", cwd=tmp_path, env=with_source())
+        assert "**Fixed** between" in preview.stdout
+        assert "The latest build, 20230419.494, passes. Searching" in preview.stderr
         assert not github.writes
         for _ in range(2):
             triage(*command, "--post", cwd=tmp_path, env=with_source())
@@ -211,7 +211,8 @@ def test_upgrade_translates_ir_and_run_lines_and_spares_the_original(triage, tmp
 
 def test_doctor_builds_and_help(triage):
     assert "ok      Vulkan          llvmpipe" in triage("doctor").stdout
-    assert "iree  20230209.425" in triage("builds").stdout
+    assert "iree      20230209.425" in triage("builds").stdout
+    assert triage("builds", "--json").json["builds"][0]["name"] == "20230209.425"
     assert all(command in triage("--help").stdout for command in COMMANDS)
     completing = os.environ | {
         "_TRIAGE_COMPLETE": "bash_complete",

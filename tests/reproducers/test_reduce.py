@@ -3,6 +3,7 @@ import re
 import msgspec
 import pytest
 
+from benchmarks.real_lit import false_claims
 from benchmarks.reduce import write_report
 from reproducers.reduce import edits, tree
 from reproducers.reduce.shrink import shrink
@@ -53,18 +54,35 @@ def test_operands_become_arguments_and_dead_results_are_returned(program):
     assert 'function_type = (f32) -> (!old.box<f32>), sym_name = "helper"}' in tree.generic(smaller)
 
 
+def test_calls_are_replaced_by_their_bodies(program):
+    main = edits.removable(edits.inlined(program), 0)[1]
+    assert names(main) == [
+        "tensor.empty",
+        "old.first",
+        "old.second",
+        "old.loop",
+        "old.culprit",
+        "old.yield",
+        "func.return",
+    ]
+    made = {
+        value for op in main.walk() for value in (*op.results, *(a for b in op.blocks for a in b.arguments))
+    }
+    assert made >= set(main.needs)
+
+
 def test_shrinking_reaches_an_op_inside_a_region_of_a_callee(program):
     def first_failing(candidates):
         return next((each for each in candidates if "old.culprit" in names(each)), None)
 
-    assert names(shrink(program, (), first_failing)) == ["func.func", "old.culprit", "func.return"]
+    assert names(shrink(program, first_failing)) == ["func.func", "old.culprit", "func.return"]
 
 
 @pytest.mark.parametrize(
     ("case", "latest"),
     [("iree/exp2-undefined-symbol", "20230419.494"), ("mlir/empty-loop-yields-iv", "21.1.8")],
 )
-def test_a_buried_bug_becomes_a_small_lit_test(triage, tmp_path, case, latest):
+def test_a_buried_bug_becomes_a_small_lit_test(triage, services, tmp_path, case, latest):
     test = triage("reduce", write_report(case, tmp_path), "--latest", latest).stdout
     before, after = map(int, re.search(r"Reduced from (\d+) ops to (\d+)\.", test).groups())
     assert before > 1000
@@ -72,6 +90,7 @@ def test_a_buried_bug_becomes_a_small_lit_test(triage, tmp_path, case, latest):
     assert test.startswith("// RUN: ")
     assert "// Fails as reported on " in test
     assert f"// Passes on {latest}." in test
+    assert false_claims(test, services, case.partition("/")[0]) == []
 
 
 def test_what_never_fails_cannot_be_reduced(triage):

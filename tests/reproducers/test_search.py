@@ -151,3 +151,20 @@ def test_a_repeat_that_is_skipped_confirms_no_pass():
     timeline = Timeline(1, lambda index, attempt: Observation("0", Outcome.SKIP if attempt else Outcome.PASS))
     assert timeline.outcome(0) is Outcome.PASS
     assert timeline.outcome(0, passes_needed=6) is Outcome.SKIP
+
+
+@given(
+    st.text(".Fos", min_size=1, max_size=30), st.text(".Fos", min_size=30, max_size=30), st.integers(0, 29)
+)
+def test_a_guide_that_misleads_never_gives_an_edge_that_was_not_seen(history, misleading, start):
+    timeline = simulate(history)
+    search(timeline, start % len(history), 4, False, simulate(misleading[: len(history)]))
+    assert_supported(timeline)
+
+
+def test_with_a_true_guide_only_the_edges_are_run():
+    history = "...FFFFFFFFFFFFFFFFFFFFFF........"
+    timeline = simulate(history)
+    found = search(timeline, 9, 4, False, simulate(history)).reported
+    assert (found.introduced, found.fixed) == true_edges(history, 9)
+    assert timeline.tried() == [2, 3, 9, 24, 25, 32]

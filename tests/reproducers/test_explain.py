@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from benchmarks.real_lit import false_claims
+from bot.config import Settings
+from bot.triager import Options, Triager
+from db.engine import connect
+from reproducers.evaluate import pipelines
+from reproducers.extract.files import read_file
+from reproducers.model import Command, Layer, Post, Thread
+from reproducers.reduce.program import without_locations
+from tests.conftest import CACHE_DIR, CASES, ROOT
+
+
+@pytest.fixture(scope="module")
+def triager(tmp_path_factory):
+    engine = connect(f"sqlite:///{tmp_path_factory.mktemp('explain')}/triage.db")
+    return Triager(Settings(cache_dir=CACHE_DIR), engine, Options())
+
+
+def report(title, body):
+    return Thread(title, (Post(body),), path=title)
+
+
+def test_a_finding_is_explained_and_comes_with_an_issue_that_the_bot_can_read(triage, tmp_path):
+    said = triage("explain", ROOT / "examples/f16-convolution.md", "--json", "--latest", "3.14.0").json
+    cause, best = said["cause"], said["workarounds"][0]
+    assert (cause["op"], cause["line"], cause["pass"]) == ("linalg.conv_2d_nchw_fchw", 2, None)
+    assert cause["dispatch"].startswith("to_rgb_dispatch_0")
+    assert (best["flags"], best["needs_other_hardware"]) == (["--iree-vulkan-target=valhall4"], True)
+    assert said["finding"]
+    (tmp_path / "new.md").write_text(said["issue"])
+    options = Options("3.14.0")
+    triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
+    reading = triager.read(read_file(tmp_path / "new.md"), options).readings[0]
+    assert (reading.kind, reading.sighting.version) == ("wrong-result", "3.14.0")
+    assert "conv_2d_nchw_fchw" in reading.ir
+
+
+def test_a_model_is_cut_with_its_weights_down_to_the_cast(triager):
+    thread, options = (
+        read_file(ROOT / "tests/inputs/model-with-weights/report.md"),
+        Options(bounds=("3.14.0",) * 2),
+    )
+    test = triager.reduce(thread, options, 120)
+    assert test.count("torch.operator") == 1
+    assert '"onnx.Cast"' in test
+    assert len(test) < 1500
+    assert "Passes on 3.14.0 with --iree-hal-target-backends=llvm-cpu" in test
+    assert false_claims(test, triager.services, "iree") == []
+
+
+def test_an_error_gets_its_pass_its_layer_and_the_ir_before_the_pass(triager):
+    thread = read_file(CASES / "vulkan/addi-i1-mask/issue.json")
+    found = triager.explain(thread, Options(bounds=("3.11.0", "3.12.0")), 120, only_reported=True)
+    cause = found.cause
+    assert (cause.build, cause.pass_name, cause.layer) == (
+        "3.11.0",
+        "iree-convert-to-spirv",
+        Layer.CODE_GENERATION,
+    )
+    assert cause.op in ("arith.addi", "linalg.generic")
+    assert cause.reproducer.startswith("// RUN: iree-opt %s '--pass-pipeline=builtin.module(hal.executable(")
+    assert "3.12.0" in [each.release for each in found.workarounds]
+
+
+def test_no_op_is_blamed_for_what_any_program_does(triager):
+    found = triager.explain(
+        read_file(CASES / "iree/cuda-sm90-missing-target-python/issue.json"), Options(), 3
+    )
+    assert found.cause.op is None
+    assert "no op is to blame" in found.cause.evidence[0]
+
+
+def test_the_pass_that_miscompiles_is_told_from_the_lowerings(triager):
+    thread = read_file(ROOT / "tests/hard-cases/mlir/runner-in-shell-variable/issue.json")
+    found = triager.explain(thread, Options("21.1.8", bounds=("21.1.8",) * 2), 120)
+    assert found.cause.pass_name == "affine-loop-invariant-code-motion"
+    assert found.workarounds[0].text.startswith("Leave out the pass affine-loop-invariant-code-motion.")
+
+
+def test_the_pass_that_never_ends_is_named(triager):
+    thread = read_file(CASES / "mlir/branch-cycle-hang/issue.json")
+    cause = triager.explain(thread, Options(bounds=("21.1.8", "22.1.8")), 1).cause
+    assert cause.pass_name == "canonicalize"
+    assert cause.reproducer.startswith("// RUN: mlir-opt %s -canonicalize\n")
+
+
+def test_rounding_that_grows_is_blamed_on_no_op(triager):
+    kind, steps = "tensor<64xf32>", 4
+    ops = "".join(
+        f"  %m{at} = arith.mulf %x{at}, %gain : {kind}\n  %x{at + 1} = math.sin %m{at} : {kind}\n"
+        for at in range(steps)
+    )
+    ir = f"func.func @main(%x0: {kind}) -> {kind} {{\n  %gain = arith.constant dense<37.3> : {kind}\n{ops}  return %x{steps} : {kind}\n}}"
+    given = ",".join(f"{random.Random(at).uniform(0.1, 0.9):.5f}" for at in range(64))
+    commands = f"iree-compile a.mlir --iree-hal-target-backends=vulkan-spirv -o a.vmfb\niree-run-module --module=a.vmfb --device=vulkan --input=64xf32={given}"
+    body = f"The CPU is right, and Vulkan gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
+    cause = triager.explain(report("Wrong values", body), Options(bounds=("3.14.0",) * 2), 120).cause
+    assert cause.op is None
+    assert "rounding that grows" in cause.evidence[0]
+
+
+def test_a_pass_is_taken_out_of_a_pipeline_with_its_comma():
+    commands = (
+        Command(
+            "mlir-opt",
+            ("--pass-pipeline=builtin.module(func.func(cse, canonicalize{a=1,2}),inline)", "--sccp"),
+        ),
+    )
+    steps = pipelines.steps(commands)
+    assert [step.name for step in steps] == ["cse", "canonicalize", "inline", "sccp"]
+    assert pipelines.without(commands, steps[1:])[0].args == (
+        "--pass-pipeline=builtin.module(func.func(cse ))",
+    )
+
+
+def test_locations_go_and_lines_stay():
+    ir = '#loc1 = loc("m.py":1:2)\n%0 = a.b %x : f32 loc(fused["(", #loc1])\n%1 = memref.alloc() loc(#loc1)\n'
+    assert without_locations(ir) == "\n%0 = a.b %x : f32\n%1 = memref.alloc()\n"
