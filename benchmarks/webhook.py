@@ -21,7 +21,7 @@ def measure(name, database_url, options):
         Deployment(github, Path(folder), database_url, jobs_per_account_hour=1000) as deployment,
     ):
         deployment.serve().wait_for("Worker started")
-        until(lambda: github.requests)
+        until(lambda: any(path.endswith("/issues/comments") for _, path in github.requests))
         # Each is new to the compilers. The issues are made after the first poll, which would take them.
         deployment.settle()
         issues = [

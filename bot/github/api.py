@@ -13,6 +13,8 @@ from reproducers.model import REPO_NAME, InputError
 
 W = TypeVar("W", bound=Writing)
 
+ANY_USER = "ghost"  # It stands in for deleted accounts, so it exists on every GitHub.
+
 _logins: dict[tuple[str, int, str], str] = {}
 
 
@@ -73,7 +75,7 @@ class RepoApi:
 
     def tells_roles(self) -> bool:
         """Whether `can_triage` gets answers. GitHub gives them only to those with push access."""
-        return self._permission(self.name.partition("/")[0]) is not None
+        return self._permission(ANY_USER) is not None
 
     def own_login(self) -> str:
         """The account that the bot's comments appear under. Empty for the token of an App or a workflow."""

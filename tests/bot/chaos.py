@@ -42,6 +42,7 @@ class Outcome:
 class Chaos:
     def __init__(self, deployment, disk, workers, seed):
         self.disk, self.removed, self.too_large = disk, [], []
+        self.held = None  # Or the requests that wait for the disk to fill.
         self.deployment, self.github = deployment, deployment.github
         self.random, self.fate = random.Random(seed), random.Random(seed + 1)
         self.expected, self.commands, self.trouble = {}, [], Counter()
@@ -55,6 +56,9 @@ class Chaos:
         self.github.before, self.github.after = self.before_request, self.after_request
 
     def before_request(self, call):
+        if self.held is not None:
+            self.held.append(call)
+            self.github.wait_until(lambda: self.held is None)
         roll = self.fate.random()
         if roll < 0.04:
             self.fail("5xx", Answer(self.fate.choice([500, 502, 503])))
@@ -148,9 +152,12 @@ class Chaos:
         self.restart_the_dead()
         until(lambda: all(process.has_started() for process in self.deployment.processes))
         payloads, health = [self.event() for _ in range(4)], f"{self.deployment.url}/healthz"
+        self.held = []
         for payload in payloads:
             self.deliver(payload)
+        until(lambda: self.held)
         with self.disk.full():
+            self.held = None
             end = time.monotonic() + seconds
             while time.monotonic() < end:
                 payloads.append(self.event())

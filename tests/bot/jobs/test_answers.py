@@ -133,8 +133,8 @@ def test_a_command_that_keeps_failing_is_answered_and_still_carried_out(github, 
 def test_a_command_that_is_given_up_is_answered(github, bench, monkeypatch):
     monkeypatch.setattr(dispatch, "FAULT_TRIES", 1)
     pull = github.add_issue(REPO, "Fix", "Body", patch="")
-    github.before = failing("GET", f"/pulls/{pull.number}", Answer(401, "Bad credentials"))
-    with pytest.raises(InfrastructureError):
+    github.before = failing("GET", f"/pulls/{pull.number}", Answer(401, f"Bad credentials: {TOKEN}"))
+    with pytest.raises(InfrastructureError, match=r"Bad credentials: \[secret\]"):
         bench.say(pull, "/triage rerun", "maintainer")
     bench.drain()
     command, answer = pull.comments

@@ -142,3 +142,5 @@ def test_a_new_build_rechecks_every_stored_reproducer(github, bench, was_posted)
     assert "Fixed: it fails as reported on MLIR 19.1.7" in said[0][1]
     assert all("20.1.8" in line for _, line in said)
     assert bench.most_waiting <= 2
+    # IREE's sweep has passed over these issues.
+    assert {job_id.split()[1] for job_id, _ in bench.seen if job_id.startswith("recheck")} == {"mlir"}

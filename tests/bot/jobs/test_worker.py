@@ -9,15 +9,12 @@ from msgspec.structs import replace
 
 from bot.github.commands import Command, Verb
 from bot.jobs import queue as job_queue
-from bot.jobs.dispatch import FAULT_TRIES
-from bot.jobs.failures import failed_jobs
-from bot.jobs.model import Job, Refresh, RunCommand
+from bot.jobs.model import Job, RunCommand
 from bot.jobs.queue import WAITING, JobQueue
 from bot.logs import JsonFormatter
 from db.engine import connect
-from tests.bot.deployment import REPO, Deployment
+from tests.bot.deployment import REPO
 from tests.fakes.github import TOKEN
-from tests.fakes.github_routes import Answer
 
 
 def test_once_takes_an_actions_event_and_leaves_gpu_jobs_to_gpu_workers(
@@ -45,27 +42,6 @@ def test_once_takes_an_actions_event_and_leaves_gpu_jobs_to_gpu_workers(
         monkeypatch.setattr(job_queue, "KEEP_FINISHED", timedelta(0))
         queue.tidy()
         assert not queue.jobs(["SUCCESS"])
-
-
-def test_jobs_that_were_given_up_are_listed(github, settings, tmp_path):
-    def broken(call):
-        if "/issues/7" in call.path:
-            raise Answer(401, f"Bad credentials: {call.credential}")
-
-    github.before = broken
-    assert failed_jobs(settings) == []
-    with closing(JobQueue(connect(settings.database_url))) as queue:
-        for task in Refresh(REPO, 7), RunCommand(REPO, 7, 1, Command(Verb.REDUCE)):
-            queue.submit(Job(task.what, task, failures=FAULT_TRIES - 1))
-    with Deployment(github, tmp_path, settings.database_url) as deployment:
-        assert deployment.start("worker", "--once").popen.wait() == 0
-    failed = failed_jobs(settings)
-    assert {(job.key, job.what) for job in failed} == {
-        (f"{REPO}#7", "/triage reduce"),
-        (f"{REPO}#7", "triage"),
-    }
-    assert failed[0].when >= failed[1].when
-    assert all(job.error.endswith("Bad credentials: [secret]") for job in failed)
 
 
 def test_logs_hold_no_secret(settings, monkeypatch):

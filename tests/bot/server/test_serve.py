@@ -2,6 +2,8 @@
 
 import os
 import signal
+import sqlite3
+from contextlib import closing
 from urllib.parse import quote_plus
 
 import httpx
@@ -18,8 +20,8 @@ from tests.fakes.github import FakeGitHub
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("serve")
     with FakeGitHub() as github, Deployment(github, folder, poll_seconds=chaos.NEVER) as deployment:
-        deployment.serve().wait_for("Worker started")
-        until(lambda: github.requests)
+        deployment.serve().wait_for("Pruned")
+        until(lambda: any(path.endswith("/issues/comments") for _, path in github.requests))
         deployment.settle()
         yield deployment
 
@@ -101,6 +103,18 @@ def test_one_account_leaves_a_slot_to_the_others(served):
     served.deliver("opened", ordinary)
     served.settle()
     assert started == [False, True]
+
+
+def test_a_job_whose_end_was_never_recorded_is_put_back(served):
+    """As when the disk fills between a job's last step and the write that marks it done."""
+    with closing(sqlite3.connect(served.folder / "triage.db.jobs", timeout=60)) as queue, queue:
+        stranded = queue.execute(
+            "UPDATE workflow_status SET status = 'PENDING' WHERE workflow_uuid LIKE ?", ["Prune%"]
+        )
+        assert stranded.rowcount
+    served.server.wait_for("Put a stranded job back")
+    served.settle()
+    assert served.jobs() == {"waiting": 0, "delayed": 0, "running": 0, "failed": 0}
 
 
 def test_health_metrics_dashboard_and_logs(served):

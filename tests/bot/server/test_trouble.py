@@ -67,4 +67,6 @@ def test_an_issue_that_kills_its_worker_fails_alone(github, settings, tmp_path):
         assert len(server.worker_pids()) == 2
     assert commands[1].reactions == ["eyes", "rocket"]
     assert "given up" in killer.comments[-1].body
-    assert [(job.key, "died" in job.error) for job in failed_jobs(settings)] == [(f"{REPO}#1", True)]
+    assert [(job.key, job.what, "died" in job.error) for job in failed_jobs(settings)] == [
+        (f"{REPO}#1", "/triage rerun", True)
+    ]
