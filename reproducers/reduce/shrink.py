@@ -18,8 +18,8 @@ def shrink(root: Op, first_failing: FirstFailing, keeps_support: bool = False) -
             before = root
             for depth in itertools.takewhile(lambda depth: removable(root, depth), itertools.count()):  # noqa: B023
                 root = minimise(root, depth, first_failing, is_coarse)
-            inner = itertools.islice(root.walk(), 1, None)
-            wrappers = [op for op in inner if len(op.blocks) == 1 and not op.is_function and not op.results]
+            inner = (op for op in root.walk() if op is not root and not op.name.startswith("linalg."))
+            wrappers = [op for op in inner if len(op.blocks) == 1 and not op.is_function]
             root = first_failing(without(root, (), [op.id]) for op in wrappers) or root
     return root
 
