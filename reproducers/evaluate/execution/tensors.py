@@ -50,7 +50,8 @@ def parse(text: str, files: Mapping[str, bytes] | None = None) -> Tensor | None:
         return Tensor(_numbers(words), rounding=_rounding(words)) if words else None
     if not words and kind.count:
         return None
-    return Tensor(_numbers(words), kind.shape, kind.element, 0 if files is None else _rounding(words))
+    values = np.array(words, dtype=float) if "f" in kind.element else _numbers(words)
+    return Tensor(values, kind.shape, kind.element, 0 if files is None else _rounding(words))
 
 
 def results(printed: str, written: bytes = b"") -> list[Tensor | None]:
