@@ -1,5 +1,7 @@
 """What the sandbox shows of a build."""
 
+import itertools
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -28,7 +30,21 @@ def access_to(package: Package, folder: Path, tool: str) -> Access:
     jit = {f"{JIT_FOLDER}/{path.name.partition('.')[0]}.so": path for path in found if path.exists()}
     if not isinstance(package.source, Path):
         return Access({BUILD_FOLDER: folder, **jit}, environment=_ENVIRONMENT)
-    names = (f"{place}/{name}" for place in TOOL_FOLDERS for name in (tool, *sorted(_HELPERS)))
-    files = {f"{BUILD_FOLDER}/{name}": folder / name for name in names if (folder / name).exists()} | jit
-    loaded = system.libraries(filter(Path.is_file, files.values()), f"{BUILD_FOLDER}/lib")
-    return Access(files | loaded, environment=_ENVIRONMENT)
+    return Access(files_for(folder, [tool], jit), environment=_ENVIRONMENT)
+
+
+def files_for(folder: Path, tools: Sequence[str], more: Mapping[str, Path] = {}) -> dict[str, Path]:
+    """The tools of a folder on this machine, their helpers and their libraries, by path in the sandbox.
+
+    A tool may be a link into another build, where its helpers and libraries then are.
+    """
+    places = [(place, folder / place / tool) for place in TOOL_FOLDERS for tool in tools]
+    found = [(place, path) for place, path in places if path.is_file()]
+    files = {f"{BUILD_FOLDER}/{place}/{path.name}": path.resolve() for place, path in found}
+    homes = [(place, path.resolve().parent) for place, path in found]
+    homes += [(place, folder / place) for place in (*TOOL_FOLDERS, "lib")]
+    for (place, home), name in itertools.product(homes, sorted(_HELPERS)):
+        if (helper := home / name).exists():  # Data is looked for beside the library, not the tool.
+            files[f"{BUILD_FOLDER}/{'lib' if helper.is_dir() else place}/{name}"] = helper.resolve()
+    files |= more
+    return files | system.libraries(filter(Path.is_file, files.values()), f"{BUILD_FOLDER}/lib")

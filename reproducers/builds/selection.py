@@ -54,6 +54,16 @@ class Catalogue:
             builds = [*builds[:-1][min(places) : max(places) + 1], builds[-1]]
         return builds
 
+    def between(self, one: Build, other: Build) -> list[Build]:
+        """The two builds and the releases between them, oldest first."""
+        line = self._with(
+            self._with(self.source.main_line(self.source.releases, self.wants_assertions), one), other
+        )
+        if one not in line:  # Both are of one release branch.
+            return history.in_order([one, other])
+        first, last = sorted(map(line.index, (one, other)))
+        return line[first : last + 1]
+
     def named(self, name: str) -> Build:
         """A version means that release in any flavour."""
         releases = self.source.main_line(history.matching(self.source.releases, name), self.wants_assertions)
