@@ -13,18 +13,10 @@ import click
 
 # Each is a command of that name in the module of that name.
 COMMANDS = (
-    "rerun",
-    "explain",
-    "show",
-    "upgrade",
-    "reduce",
-    "scan",
-    "report",
-    "serve",
-    "worker",
-    "builds",
-    "doctor",
+    *("rerun", "explain", "show", "upgrade", "reduce", "bisect", "test", "compare"),
+    *("scan", "report", "serve", "worker", "builds", "doctor"),
 )
+ABORT_BISECT = 255  # `git bisect run` takes the usual codes for errors, 1 and 2, for a bad commit.
 SHOW_CURSOR = b"\x1b[?25h\n"  # A progress bar hides it.
 
 
@@ -69,25 +61,26 @@ def main() -> None:
     from reproducers.model import InfrastructureError, InputError
     from rules.model import RuleError
 
+    fault, misuse = (ABORT_BISECT, ABORT_BISECT) if sys.argv[1:2] == ["test"] else (1, 2)
     try:
-        triage(prog_name="triage", standalone_mode=False)
+        code = triage(prog_name="triage", standalone_mode=False)
     except click.ClickException as error:
         error.show()
-        sys.exit(error.exit_code)
+        sys.exit(misuse if isinstance(error, click.UsageError) else fault)
     except click.Abort:
         _stop_at_once()
     except (InputError, RuleError) as error:
-        _fail(str(error), 2)
+        _fail(str(error), misuse)
     except (InfrastructureError, OSError) as error:
-        _fail(str(error), 1)
+        _fail(str(error), fault)
     except Exception as error:
         from sqlalchemy.exc import DBAPIError
 
         if not isinstance(error, DBAPIError):
             traceback.print_exc()
-            _exit(1)
-        _fail(f"The database failed: {error.orig}", 1)
-    _exit(0)
+            _exit(fault)
+        _fail(f"The database failed: {error.orig}", fault)
+    _exit(code or 0)
 
 
 def _fail(message: str, code: int) -> NoReturn:

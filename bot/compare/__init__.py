@@ -1,0 +1,1 @@
+"""Runs stored reproducers on builds that a person names. Nothing here writes a verdict."""

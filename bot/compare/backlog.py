@@ -1,0 +1,108 @@
+"""Runs every stored reproducer that has a witness on two builds."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from sqlalchemy import Engine
+
+from bot.compare.recall import Recall
+from bot.targets import Target
+from bot.triager import Options, Triager
+from db import checks, verdicts
+from reproducers.builds.runner import CORES
+from reproducers.compare.difference import Change, Difference, difference
+from reproducers.model import InfrastructureError, InputError, Kind, Thread, Verdict
+
+log = logging.getLogger(__name__)
+
+ISSUES_PER_CORE = 3  # While one is being read or waits for a deadlock, the others keep the core busy.
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    title: str
+    is_open: bool
+    difference: Difference
+    is_fault: bool = False  # The bot's own trouble kept it from being compared.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    toolchain: str
+    base: str
+    new: str
+    entries: tuple[Entry, ...]  # In the order in which they were first stored.
+
+    def of(self, change: Change) -> list[Entry]:
+        return [entry for entry in self.entries if entry.difference.change is change]
+
+
+def compare(
+    triager: Triager,
+    base: Target,
+    new: Target,
+    is_wanted: Callable[[Thread], bool] = lambda thread: True,
+    progress: Callable[[Entry, int], None] = lambda entry, total: None,
+) -> Comparison:
+    """Raises InputError if nothing is stored to compare."""
+    kinds = {
+        thread.key: verdict.kind
+        for thread, verdict in _stored(triager.engine)
+        if verdict.witness and verdict.toolchain == new.toolchain and is_wanted(thread)
+    }
+    if not kinds:
+        raise InputError("No stored issue has a reproducer for these builds. `triage scan` stores a backlog.")
+
+    def entry_for(key: str) -> Entry | None:
+        stored = verdicts.load(triager.engine, key)
+        entry = stored and _entry(recall, *stored, checks.load(triager.engine, key).device, base, new)
+        if entry:
+            progress(entry, len(kinds))
+        return entry
+
+    # Hangs go first, or the last of them would run alone.
+    order = sorted(kinds, key=lambda key: kinds[key] is not Kind.HANG)
+    with Recall(triager) as recall, ThreadPoolExecutor(ISSUES_PER_CORE * CORES) as pool:
+        entries = dict(zip(order, pool.map(entry_for, order), strict=True))
+    for target in (base, new):
+        target.check_unchanged()
+    return Comparison(new.toolchain, base.name, new.name, tuple(filter(None, map(entries.get, kinds))))
+
+
+def _stored(engine: Engine) -> Iterator[tuple[Thread, Verdict]]:
+    last = 0
+    while runnable := checks.next_runnable(engine, last):
+        last = runnable.issue_id
+        if stored := verdicts.load(engine, checks.key_of(engine, last)):
+            yield stored
+
+
+def _entry(recall: Recall, thread: Thread, verdict: Verdict, device: str, base: Target, new: Target) -> Entry:
+    is_fault = False
+    try:
+        found = _difference(
+            recall, thread, verdict, Options(device=device, online=not thread.path), base, new
+        )
+    except Exception as error:  # One issue must not cost the rest.
+        if not isinstance(error, InputError | InfrastructureError | OSError):
+            log.exception("%s met a bug in triage", thread.key)
+        found = Difference(Change.SKIPPED, note=str(error) or repr(error))
+        is_fault = not isinstance(error, InputError)
+    return Entry(thread.key, thread.title, thread.is_open, found, is_fault)
+
+
+def _difference(
+    recall: Recall, thread: Thread, verdict: Verdict, options: Options, base: Target, new: Target
+) -> Difference:
+    report = recall.read(thread, options.online)
+    if not report.readings or report.toolchain != new.toolchain:
+        raise InputError("Its reproducer can no longer be read.")
+    with recall.reproducer(thread, report, options, verdict) as reproducer:
+        if reproducer.candidate.witness is None:
+            raise InputError("No run shows its reported failure any more.")
+        symptom = reproducer.candidate.reading.symptom
+        is_assertion = bool(symptom and symptom.is_assertion)
+        return difference(reproducer, verdict, base.build(is_assertion), new.build(is_assertion))
