@@ -23,8 +23,10 @@ from pathlib import Path
 
 from benchmarks.pip_bisect import RELEASES
 from benchmarks.score import order
+from db.blobs import unpack
 from reproducers.builds.runner import CORES
 from reproducers.extract.files import read_file
+from reproducers.model import Run
 
 CASES = Path(__file__).parent.parent / "tests/cases"
 MLIR_RELEASES = ["14.0.6", "15.0.6", "16.0.6", "17.0.6", "19.1.7", "20.1.8", "21.1.8", "22.1.8"]
@@ -93,6 +95,13 @@ def triage(database: Path, *args: object) -> tuple[str, float, float, float]:
     return done.stdout, wall, bot, children_seconds() - before - bot
 
 
+def stopped_seconds(database: Path) -> float:
+    """The time of the runs that the bot stopped, such as hangs. The kernel counts no time for those."""
+    with closing(sqlite3.connect(database)) as connection:
+        runs = (unpack(blob, Run) for (blob,) in connection.execute("SELECT run FROM runs"))
+        return sum(run.seconds for run in runs if run.limit)
+
+
 def without_runs(scanned: Path, copy: Path, builds: list[str]) -> Path:
     with closing(sqlite3.connect(scanned)) as original, closing(sqlite3.connect(copy)) as fresh, fresh:
         original.backup(fresh)
@@ -115,7 +124,7 @@ def main() -> int:
     }
     pairs = [chance.sample(RELEASES, 2) for _ in range(args.pairs)]
     pairs += [chance.sample(MLIR_RELEASES, 2) for _ in range(args.pairs // 2)]
-    print("| Base, new | Differences | Right | Wall | Tools' CPU | Bot's CPU | Wall over the tools' share |")
+    print("| Base, new | Differences | Right | Wall | Tools' time | Bot's CPU | Wall over the tools' share |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         scanned = args.scanned or Path(folder, "scanned.db")
@@ -123,7 +132,9 @@ def main() -> int:
             triage(scanned, "scan", CASES)
         for number, pair in enumerate(pairs):
             database = without_runs(scanned, Path(folder, f"{number}.db"), pair)
+            stopped = stopped_seconds(database)
             printed, wall, bot, tools = triage(database, "compare", *pair, "--json")
+            tools += stopped_seconds(database) - stopped
             said = json.loads(printed)
             theirs = {
                 key: truth

@@ -11,9 +11,10 @@ from bot.compare.recall import Recall
 from bot.targets import Target
 from bot.triager import Options, Triager
 from db import checks, verdicts
+from db.runs import StoredRuns
 from reproducers.builds.runner import CORES
 from reproducers.compare.difference import Change, Difference, difference
-from reproducers.model import InfrastructureError, InputError, Kind, Thread, Verdict
+from reproducers.model import InfrastructureError, InputError, Outcome, Thread, Verdict
 
 log = logging.getLogger(__name__)
 
@@ -48,28 +49,27 @@ def compare(
     progress: Callable[[Entry, int], None] = lambda entry, total: None,
 ) -> Comparison:
     """Raises InputError if nothing is stored to compare."""
-    kinds = {
-        thread.key: verdict.kind
+    seconds = {
+        thread.key: _seconds(triager.engine, verdict)
         for thread, verdict in _stored(triager.engine)
         if verdict.witness and verdict.toolchain == new.toolchain and is_wanted(thread)
     }
-    if not kinds:
+    if not seconds:
         raise InputError("No stored issue has a reproducer for these builds. `triage scan` stores a backlog.")
 
     def entry_for(key: str) -> Entry | None:
         stored = verdicts.load(triager.engine, key)
         entry = stored and _entry(recall, *stored, checks.load(triager.engine, key).device, base, new)
         if entry:
-            progress(entry, len(kinds))
+            progress(entry, len(seconds))
         return entry
 
-    # Hangs go first, or the last of them would run alone.
-    order = sorted(kinds, key=lambda key: kinds[key] is not Kind.HANG)
+    order = sorted(seconds, key=lambda key: -seconds[key])  # Or a slow one would end the work alone.
     with Recall(triager) as recall, ThreadPoolExecutor(ISSUES_PER_CORE * CORES) as pool:
         entries = dict(zip(order, pool.map(entry_for, order), strict=True))
     for target in (base, new):
         target.check_unchanged()
-    return Comparison(new.toolchain, base.name, new.name, tuple(filter(None, map(entries.get, kinds))))
+    return Comparison(new.toolchain, base.name, new.name, tuple(filter(None, map(entries.get, seconds))))
 
 
 def _stored(engine: Engine) -> Iterator[tuple[Thread, Verdict]]:
@@ -78,6 +78,13 @@ def _stored(engine: Engine) -> Iterator[tuple[Thread, Verdict]]:
         last = runnable.issue_id
         if stored := verdicts.load(engine, checks.key_of(engine, last)):
             yield stored
+
+
+def _seconds(engine: Engine, verdict: Verdict) -> float:
+    """How long its last failing run took, or its run on the latest build if that was longer."""
+    failing = [seen for seen in verdict.timeline if seen.outcome is Outcome.FAIL]
+    runs = (StoredRuns(engine).peek(seen.run_key) for seen in (*failing[-1:], *verdict.timeline[-1:]))
+    return max((run.seconds for run in runs if run), default=0)
 
 
 def _entry(recall: Recall, thread: Thread, verdict: Verdict, device: str, base: Target, new: Target) -> Entry:

@@ -1,5 +1,6 @@
 """What changed for one reproducer from one build to another."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -30,7 +31,8 @@ class Difference:
 
 def difference(reproducer: Reproducer, verdict: Verdict, base: Build, new: Build) -> Difference:
     """`verdict` is the issue's standing one, and has a witness."""
-    before, after = reproducer.run(base), reproducer.run(new)
+    with ThreadPoolExecutor(2) as pool:
+        before, after = pool.map(reproducer.run, (base, new))
     outcomes = before.outcome, after.outcome
     if outcomes == (Outcome.PASS, Outcome.FAIL):
         after, before = reproducer.confirm(new, base)
@@ -38,7 +40,7 @@ def difference(reproducer: Reproducer, verdict: Verdict, base: Build, new: Build
         before, after = reproducer.confirm(base, new)
     elif outcomes == (Outcome.PASS, Outcome.PASS) and reproducer.is_flaky:
         before, after = reproducer.judge(base), reproducer.judge(new)
-    elif before.outcome is not after.outcome:
+    elif before.outcome is not after.outcome and Outcome.SKIP not in outcomes:
         before, after = reproducer.run(base, attempt=1), reproducer.run(new, attempt=1)
         if (before.outcome, after.outcome) != outcomes:
             return Difference(Change.UNDECIDED, before, after, "A repeat gave another outcome.")

@@ -12,11 +12,13 @@ BUILD_FOLDER = "../build"
 def git_bisect_lines(thread: Thread, verdict: Verdict) -> list[str]:
     """For the range that matters now: where a live bug began, or where a fixed one ended.
 
-    Empty if there is no such range, or its commits are not known.
+    Empty if there is no such range, if its commits are not known, or if a file's name is unsafe to paste.
     """
-    name = "introduced" if verdict.live else "fixed"
+    name, reference = "introduced" if verdict.live else "fixed", thread.path or thread.key
     edge = next((edge for edge in verdict.edges if edge.name == name), None)
-    return [_start(edge), _run(thread, verdict, edge)] if edge else []
+    if edge is None or not reference.isprintable() or "\\" in reference:
+        return []
+    return [_start(edge), _run(reference, verdict, edge)]
 
 
 def _start(edge: Edge) -> str:
@@ -24,10 +26,10 @@ def _start(edge: Edge) -> str:
     return shlex.join(["git", "bisect", "start", *terms, *reversed(edge.commits)])
 
 
-def _run(thread: Thread, verdict: Verdict, edge: Edge) -> str:
+def _run(reference: str, verdict: Verdict, edge: Edge) -> str:
     """A commit that does not build is skipped. The reference is an argument, so it is quoted only once."""
     update = "git submodule update --init && " if verdict.toolchain == IREE.name else ""
-    flags = f"--build={BUILD_FOLDER}", *["--find-fix"] * (edge.name == "fixed")
-    test = command_line([Command("triage", flags)], 'test "$0"')
+    flags = ("--find-fix",) if edge.name == "fixed" else ()
+    test = command_line([Command("triage", flags)], f'test "$0" --build {BUILD_FOLDER}')
     script = f"{update}cmake --build {BUILD_FOLDER} || exit 125; {test}"
-    return shlex.join(["git", "bisect", "run", "sh", "-c", script, thread.path or thread.key])
+    return shlex.join(["git", "bisect", "run", "sh", "-c", script, reference])

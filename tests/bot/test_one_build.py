@@ -82,7 +82,7 @@ def test_the_lines_for_a_live_bug_look_for_where_it_began():
 
     assert start == "git bisect start llvmorg-21.1.8 llvmorg-20.1.8"
     assert shlex.split(run)[-2:] == [
-        'cmake --build ../build || exit 125; triage test "$0" --build=../build',
+        'cmake --build ../build || exit 125; triage test "$0" --build ../build',
         "llvm/llvm-project#7",
     ]
     assert git_bisect_lines(thread, replace(live, edges=())) == []
