@@ -1,7 +1,7 @@
 """The builds that a person names: a version, or a folder."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,21 +21,19 @@ _NIGHTLY = re.compile(r"rc\d{8}|^trunk-", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Target:
-    name: str
-    toolchain: str
-    # Given whether assertions are wanted, since a version means that release in any flavour.
-    build: Callable[[bool], Build]
+    """A version means that release in any flavour, so it can stand for two builds."""
 
-    @classmethod
-    def of(cls, build: Build) -> "Target":
-        return cls(build.name, build.toolchain, lambda _: build)
+    plain: Build
+    with_assertions: Build | None = None
+
+    def build(self, wants_assertions: bool) -> Build:
+        return (self.with_assertions if wants_assertions else None) or self.plain
 
     def check_unchanged(self) -> None:
         """Runs from before a rebuild and from after it are not of one build."""
-        build = self.build(False)
-        folder = build.compiler.source
+        build, folder = self.plain, self.plain.compiler.source
         if build.is_local and isinstance(folder, Path) and built_package(folder) != build.compiler:
-            raise InfrastructureError(f"{self.name} was rebuilt while it was being run.")
+            raise InfrastructureError(f"{build.name} was rebuilt while it was being run.")
 
 
 def named(services: Services, name: str, toolchain: str = "") -> Target:
@@ -65,7 +63,7 @@ def pair(services: Services, first: str, second: str, toolchain: str = "") -> tu
             targets.append(named(services, name, toolchain))
         except BuildUnavailable as error:
             raise InputError(f"{name} cannot be used: {error}.") from None
-        toolchain = targets[0].toolchain
+        toolchain = targets[0].plain.toolchain
     return targets[0], targets[1]
 
 
@@ -74,9 +72,9 @@ def _version(services: Services, name: str, toolchain: str) -> Target:
     with services.session(toolchain, online=is_nightly) as session:
         source, local = session.source, services.local_builds(toolchain)
         nightlies = source.nightlies() if is_nightly else ()
-        builds = {wants: Catalogue(source, nightlies, local, wants).named(name) for wants in (False, True)}
-        with services.packages.use(builds[False].compiler):  # A dead link shows here, and not at every issue.
-            return Target(builds[False].name, toolchain, builds.__getitem__)
+        target = Target(*(Catalogue(source, nightlies, local, wants).named(name) for wants in (False, True)))
+    with services.packages.use(target.plain.compiler):  # A dead link shows here, and not at every issue.
+        return target
 
 
 def _folder(services: Services, name: str, folder: Path, toolchains: Sequence[str]) -> Target:
@@ -90,4 +88,4 @@ def _folder(services: Services, name: str, folder: Path, toolchains: Sequence[st
         tools = " or ".join(flavour.main_tool(TOOLCHAINS[each]) for each in toolchains)
         raise BuildUnavailable(f"it holds no {tools} in `bin` or `tools`")
     with services.session(next(each for each in toolchains if each in held)) as session:
-        return Target.of(folder_build(session.source, folder, name))
+        return Target(folder_build(session.source, folder, name))

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 
 from bot import targets
+from bot.plans import Planner
 from bot.services import Services
 from bot.targets import Target
 from bot.triager import Options, Triager
@@ -19,12 +19,10 @@ from reproducers.bisect.script import Script
 from reproducers.bisect.span import Span
 from reproducers.builds import history
 from reproducers.builds.selection import Catalogue
-from reproducers.builds.sources import artifacts
 from reproducers.evaluate.session import Session
 from reproducers.extract.slowdown import read_slowdown
-from reproducers.model import Command, InfrastructureError, InputError, Range, Stage, Thread
-from reproducers.search import narrow
-from reproducers.search.plan import Between, Plan
+from reproducers.model import Command, InputError, Range, Stage, Thread
+from reproducers.search.plan import Plan
 from rules.toolchains import toolchain_of
 
 
@@ -129,24 +127,14 @@ def _span(
     services: Services, good: Target, bad: Target, options: Options, runs: StoredRuns | None = None
 ) -> Iterator[tuple[Session, Span]]:
     """If the bad end has assertions, so should the builds between."""
-    wants_assertions = bad.build(False).expects_assertions
-    ends = good.build(wants_assertions), bad.build(False)
+    wants_assertions = bad.plain.expects_assertions
+    ends = good.build(wants_assertions), bad.plain
     if ends[0].compiler == ends[1].compiler:
         raise InputError(f"The good and the bad build are the same: {ends[0].name}.")
-    with services.session(good.toolchain, options.device, online=options.online, runs=runs) as session:
+    with services.session(good.plain.toolchain, options.device, online=options.online, runs=runs) as session:
         builds = tuple(Catalogue(session.source, wants_assertions=wants_assertions).between(*ends))
-        finer = _finer_sources(services, session) if options.online else ()
+        finer = Planner(services, session).finer_sources() if options.online else ()
         plan = Plan(builds, services.settings.stride, finer=finer, listener=options.listener)
         yield session, Span(session.source, plan, is_fix=builds[0] == ends[1])
     for target in (good, bad):
         target.check_unchanged()
-
-
-def _finer_sources(services: Services, session: Session) -> tuple[Between, ...]:
-    from bot.github.reader import RepoReader  # noqa: PLC0415 (PyGithub)
-
-    nightlies = []
-    with suppress(InfrastructureError):
-        nightlies = session.source.nightlies()
-    github = RepoReader(services.settings, session.toolchain.repo)
-    return narrow.nightlies(nightlies), partial(artifacts.builds_between, github)

@@ -1,24 +1,26 @@
 """Runs every stored reproducer that has a witness on two builds."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from sqlalchemy import Engine
 
-from bot.compare.recall import Recall
+from bot.compare.recall import recall
 from bot.targets import Target
 from bot.triager import Options, Triager
 from db import checks, verdicts
 from db.runs import StoredRuns
 from reproducers.builds.runner import CORES
+from reproducers.builds.sources import BuildSource
 from reproducers.compare.difference import Change, Difference, difference
 from reproducers.model import InfrastructureError, InputError, Outcome, Thread, Verdict
 
 log = logging.getLogger(__name__)
 
-ISSUES_PER_CORE = 3  # While one is being read or waits for a deadlock, the others keep the core busy.
+ISSUES_PER_CORE = 2  # While one is being read, the other keeps the core busy.
 
 
 @dataclass(frozen=True)
@@ -49,27 +51,35 @@ def compare(
     progress: Callable[[Entry, int], None] = lambda entry, total: None,
 ) -> Comparison:
     """Raises InputError if nothing is stored to compare."""
+    toolchain = new.plain.toolchain
     seconds = {
         thread.key: _seconds(triager.engine, verdict)
         for thread, verdict in _stored(triager.engine)
-        if verdict.witness and verdict.toolchain == new.toolchain and is_wanted(thread)
+        if verdict.witness and verdict.toolchain == toolchain and is_wanted(thread)
     }
     if not seconds:
         raise InputError("No stored issue has a reproducer for these builds. `triage scan` stores a backlog.")
 
     def entry_for(key: str) -> Entry | None:
         stored = verdicts.load(triager.engine, key)
-        entry = stored and _entry(recall, *stored, checks.load(triager.engine, key).device, base, new)
+        entry = stored and _entry(triager, sources, *stored, base, new)
         if entry:
             progress(entry, len(seconds))
         return entry
 
     order = sorted(seconds, key=lambda key: -seconds[key])  # Or a slow one would end the work alone.
-    with Recall(triager) as recall, ThreadPoolExecutor(ISSUES_PER_CORE * CORES) as pool:
+    with ExitStack() as stack:
+        sources = {
+            online: stack.enter_context(triager.services.session(toolchain, online=online)).source
+            for online in (False, True)
+        }
+        pool = stack.enter_context(ThreadPoolExecutor(ISSUES_PER_CORE * CORES))
         entries = dict(zip(order, pool.map(entry_for, order), strict=True))
     for target in (base, new):
         target.check_unchanged()
-    return Comparison(new.toolchain, base.name, new.name, tuple(filter(None, map(entries.get, seconds))))
+    return Comparison(
+        toolchain, base.plain.name, new.plain.name, tuple(filter(None, map(entries.get, seconds)))
+    )
 
 
 def _stored(engine: Engine) -> Iterator[tuple[Thread, Verdict]]:
@@ -87,29 +97,29 @@ def _seconds(engine: Engine, verdict: Verdict) -> float:
     return max((run.seconds for run in runs if run), default=0)
 
 
-def _entry(recall: Recall, thread: Thread, verdict: Verdict, device: str, base: Target, new: Target) -> Entry:
+def _entry(
+    triager: Triager,
+    sources: Mapping[bool, BuildSource],
+    thread: Thread,
+    verdict: Verdict,
+    base: Target,
+    new: Target,
+) -> Entry:
+    """`sources` are by whether they are online, as an issue on GitHub is triaged."""
+    options = Options(device=checks.load(triager.engine, thread.key).device, online=not thread.path)
     is_fault = False
     try:
-        found = _difference(
-            recall, thread, verdict, Options(device=device, online=not thread.path), base, new
-        )
+        report = triager.read(thread, options)
+        if not report.readings or report.toolchain != verdict.toolchain:
+            raise InputError("Its reproducer can no longer be read.")
+        with recall(triager, thread, report, options, verdict, source=sources[options.online]) as reproducer:
+            if reproducer.candidate.witness is None:
+                raise InputError("No run shows its reported failure any more.")
+            builds = (target.build(reproducer.wants_assertions) for target in (base, new))
+            found = difference(reproducer, verdict, *builds)
     except Exception as error:  # One issue must not cost the rest.
         if not isinstance(error, InputError | InfrastructureError | OSError):
             log.exception("%s met a bug in triage", thread.key)
         found = Difference(Change.SKIPPED, note=str(error) or repr(error))
         is_fault = not isinstance(error, InputError)
     return Entry(thread.key, thread.title, thread.is_open, found, is_fault)
-
-
-def _difference(
-    recall: Recall, thread: Thread, verdict: Verdict, options: Options, base: Target, new: Target
-) -> Difference:
-    report = recall.read(thread, options.online)
-    if not report.readings or report.toolchain != new.toolchain:
-        raise InputError("Its reproducer can no longer be read.")
-    with recall.reproducer(thread, report, options, verdict) as reproducer:
-        if reproducer.candidate.witness is None:
-            raise InputError("No run shows its reported failure any more.")
-        symptom = reproducer.candidate.reading.symptom
-        is_assertion = bool(symptom and symptom.is_assertion)
-        return difference(reproducer, verdict, base.build(is_assertion), new.build(is_assertion))

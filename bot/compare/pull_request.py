@@ -43,6 +43,6 @@ def reply(triager: Triager, pull: Thread) -> str:
 def _target(triager: Triager, build: Build) -> Target:
     with triager.services.session(IREE.name) as session:
         try:
-            return Target.of(described(session.source, build))
+            return Target(described(session.source, build))
         except BuildUnavailable as error:
             raise InputError(f"The CI packages of {build.name} cannot be used: {error}.") from None

@@ -35,6 +35,11 @@ class Reproducer:
     assumptions: tuple[Assumption, ...]  # Those of the reading and of the whole report.
     is_flaky: bool = False  # An earlier search saw it fail in only some runs.
 
+    @property
+    def wants_assertions(self) -> bool:
+        symptom = self.candidate.reading.symptom
+        return bool(symptom and symptom.is_assertion)
+
     def run(self, build: Build, attempt: int = 0, timeouts: Timeouts | None = None) -> Observation:
         """One run. A build from source may be many times slower than a release, so it gets the full wait."""
         timeouts = timeouts or self.candidate.runs.timeouts
@@ -55,7 +60,14 @@ class Reproducer:
         builds = failing, passing
         timeouts = self.candidate.runs.timeouts
         timeouts = max(timeouts, timeouts.after([self.run(passing)]), key=lambda each: each.seconds(False))
-        timeline = Timeline(len(builds), lambda at, attempt: self.run(builds[at], attempt, timeouts))
+
+        def run(at: int, attempt: int) -> Observation:
+            """A hang that has been waited for twice gets only a short wait after that."""
+            is_expected = timeouts.is_hang and builds[at] is failing and attempt >= STEADY_RUNS
+            limited = replace(timeouts, most_seconds=timeouts.short_seconds) if is_expected else timeouts
+            return self.run(builds[at], attempt, limited)
+
+        timeline = Timeline(len(builds), run)
         is_supported = True
         if not self.candidate.may_flake:
             edges.together(*(partial(timeline.repeat, at, STEADY_RUNS) for at in range(len(builds))))

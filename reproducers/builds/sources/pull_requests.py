@@ -49,6 +49,7 @@ def base_and_head(github: GitHubReader, number: int) -> tuple[Build, Build]:
         end = f"head, {pull.head.sha[:10]}," if artifact is None else f"base, {pull.base.sha[:10]},"
         raise InputError(f"Its {end} has no CI packages. They may not be built yet, or may have expired.")
     head = artifacts._build(unmerged, pull.head.sha, "")
-    # Under an id of its own, so that it can never be taken for the package of a merged commit.
+    # An id and an origin of its own keep its files and its runs apart from those of a merged commit.
     package = replace(head.compiler, id=f"iree-pull-request-{artifact}")
-    return artifacts._build(github, pull.base.sha, ""), replace(head, compiler=package, runtime=package)
+    head = replace(head, compiler=package, runtime=package, origin=package.id)
+    return artifacts._build(github, pull.base.sha, ""), head
