@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 import zstandard
-from sqlalchemy import Connection, false, select, text
+from sqlalchemy import Connection, bindparam, select, text
 
 from db.engine import upsert
 from db.schema import metadata
@@ -27,6 +27,8 @@ WHOLE_BYTES = 128 << 10  # A smaller value is one piece.
 SHORTEST_PIECE, LONGEST_PIECE = 4 << 10, 1 << 20
 CUT_BITS = 14  # A cut falls every 16 KB on average.
 _SCRAMBLE = 0x9E37_79B9_7F4A_7C15
+_IS_NAMED = contents.c.hash.in_(bindparam("names", expanding=True))
+_KNOWN, _PIECES = select(contents.c.hash).where(_IS_NAMED), select(contents).where(_IS_NAMED)
 
 
 def store(connection: Connection, values: Sequence[bytes]) -> bytes:
@@ -37,7 +39,7 @@ def store(connection: Connection, values: Sequence[bytes]) -> bytes:
     pieces = dict(itertools.chain.from_iterable(cut.values()))
     lock(connection, alone=False)
     for batch in batches(sorted(pieces)):
-        known = set(connection.scalars(select(contents.c.hash).where(contents.c.hash.in_(batch))))
+        known = set(connection.scalars(_KNOWN, {"names": batch}))
         if new := [{"hash": h, "data": zstandard.compress(pieces[h])} for h in batch if h not in known]:
             connection.execute(upsert(connection, contents).on_conflict_do_nothing(), new)
     return msgspec.msgpack.encode([[name for name, _ in cut[value]] for value in values])
@@ -45,10 +47,10 @@ def store(connection: Connection, values: Sequence[bytes]) -> bytes:
 
 def fetch(connection: Connection, parts: bytes, wanted: slice = slice(None)) -> list[bytes]:
     """The values that `store` was given, or some of them."""
-    lists, found = _hashes(parts)[wanted], dict[bytes, bytes]()
+    lists, found = hashes(parts)[wanted], dict[bytes, bytes]()
     names = set(itertools.chain.from_iterable(lists))
     for batch in batches(names):
-        rows = connection.execute(select(contents).where(contents.c.hash.in_(batch)))
+        rows = connection.execute(_PIECES, {"names": batch})
         found |= {name: zstandard.decompress(data) for name, data in rows}
     if len(found) < len(names):
         raise InfrastructureError("A stored result was removed while it was read. Try again.")
@@ -62,9 +64,9 @@ def sweep(connection: Connection) -> None:
     for table in metadata.tables.values():
         for column in (column for column in table.c if column.name.endswith("parts")):
             for parts in connection.scalars(select(column).where(column.is_not(None))):
-                unused.difference_update(*_hashes(parts))
+                unused.difference_update(*hashes(parts))
     for batch in batches(unused):
-        connection.execute(contents.delete().where(contents.c.hash.in_(batch)))
+        connection.execute(contents.delete().where(_IS_NAMED), {"names": batch})
 
 
 def lock(connection: Connection, alone: bool) -> None:
@@ -72,7 +74,7 @@ def lock(connection: Connection, alone: bool) -> None:
     if connection.dialect.name == "postgresql":
         connection.execute(text(f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({LOCK})"))
     else:
-        connection.execute(contents.delete().where(false()))  # SQLite has one writer at a time.
+        connection.exec_driver_sql("DELETE FROM contents WHERE false")  # SQLite has one writer at a time.
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
@@ -81,7 +83,8 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(itertools.islice(rest, BATCH)), [])
 
 
-def _hashes(parts: bytes) -> list[list[bytes]]:
+def hashes(parts: bytes) -> list[list[bytes]]:
+    """Of each value's pieces."""
     return msgspec.msgpack.decode(parts, type=list[list[bytes]]) if parts else []
 
 

@@ -121,6 +121,8 @@ def _schema_transaction(engine: Engine) -> Iterator[Connection]:
         return
     with Path(f"{engine.url.database}.lock").open("w") as lock, engine.begin() as connection:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        # It holds only for a new file. Pieces of a few KB leave a quarter of each 4 KB page empty.
+        connection.exec_driver_sql("PRAGMA page_size=16384")
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         connection.exec_driver_sql("BEGIN")  # sqlite3 would commit each CREATE TABLE by itself.
         yield connection
