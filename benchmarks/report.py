@@ -16,15 +16,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from pathlib import Path
 
 import httpx
 from sqlalchemy import Engine, func, select
 
 from bot.weekly.week import Week
+from db import browse
 from db.blobs import pack
 from db.engine import connect
 from db.schema.results import issues, runs, status_periods, verdicts
+from db.scope import Scope
 from db.verdicts import save
 from reproducers import model
 from reproducers.model import Outcome, Reason, Status, Verdict
@@ -38,12 +39,13 @@ PAGES = (
     "/?week=last",
     "/?repo=iree-org/iree",
     "/issues",
-    "/issues?page=200",
-    "/issues?status=reproduces&class=class-3&repo=iree-org/iree",
+    "/issues?page=100",
+    "/issues?list=fixed",
+    "/issues?status=reproduces&class={0.category}&repo=iree-org/iree",
     "/issues?q=matmul",
     "/issue?key=iree-org/iree%231",
     "/signatures",
-    "/signature?id=sig-1",
+    "/signature?id={0.id}",
 )
 
 
@@ -53,16 +55,23 @@ def main() -> None:
         engine = connect(url)
         if not _count(engine, issues):
             _fill(engine)
-        print(", ".join(f"{_count(engine, t):,} {t.name}" for t in (issues, verdicts, status_periods, runs)))
-        print("triage report, whole process (target 2,000 ms)")
-        for form in ("markdown", "json", "html"):
-            command = [Path(sys.executable).with_name("triage"), "report", "--format", form]
-            environment = os.environ | {"TRIAGE_DATABASE_URL": url}
-            _time(form, 5, partial(subprocess.run, command, env=environment, check=True, capture_output=True))
-        print("Pages over HTTP; none is cached (target 200 ms)")
-        with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
-            for page in PAGES:
-                _time(page, 15, lambda page=page: client.get(page).raise_for_status())
+        measure(url)
+
+
+def measure(url: str) -> None:
+    engine = connect(url)
+    print(", ".join(f"{_count(engine, t):,} {t.name}" for t in (issues, verdicts, status_periods, runs)))
+    print("triage report, whole process (target 2,000 ms)")
+    for form in ("markdown", "json", "html"):
+        command = [sys.executable, "-m", "bot", "report", "--format", form]
+        environment = os.environ | {"TRIAGE_DATABASE_URL": url}
+        _time(form, 5, partial(subprocess.run, command, env=environment, check=True, capture_output=True))
+    with engine.connect() as connection:
+        [commonest] = browse.list_signatures(connection, browse.Filter(Scope()), 0, 1)[1]
+    print("Pages over HTTP; none is cached (target 200 ms)")
+    with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
+        for page in (each.format(commonest) for each in PAGES):
+            _time(page, 15, lambda page=page: client.get(page).raise_for_status())
 
 
 def _time(name: str, times: int, action: Callable[[], object]) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from reproducers.builds.model import Build
 from reproducers.evaluate import options
 from reproducers.evaluate.compiling import CompileEvaluator
+from reproducers.evaluate.execution.targets import VULKAN_DEVICE
 from reproducers.evaluate.session import input_of
 from reproducers.export.shell import MODEL, SOURCE, command_line, is_data_file, left_out, safe_args
 from reproducers.model import Assumed, Command, Kind, Observation, Outcome, Rewrite, Translation
@@ -60,6 +61,8 @@ def folder(
         notes.append(f"`pip install {' '.join(packages)}{' onnx' * (MODEL in files)}` installs them.")
     if any(command.values("shared-libs") for command in commands):
         notes.append("Link the libraries that --shared-libs names into the folder first.")
+    if any(device.startswith(VULKAN_DEVICE) for command in commands for device in command.values("device")):
+        notes.append("It needs a Vulkan driver. Unless the issue names a GPU, Mesa's lavapipe will do.")
     unsafe = [f"--{name}" for name in left_out(commands)] + [name for name in files if not is_data_file(name)]
     if unsafe:
         notes.append(f"Left out as unsafe outside the sandbox: {ascii(', '.join(unsafe))[1:-1]}.")
