@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from reproducers.builds.budget import Budget
 from reproducers.builds.model import Build
 from reproducers.evaluate import options
 from reproducers.evaluate.compiling import CompileEvaluator
 from reproducers.evaluate.execution.targets import VULKAN_DEVICE
 from reproducers.evaluate.session import input_of
 from reproducers.export.shell import MODEL, SOURCE, command_line, is_data_file, left_out, safe_args
-from reproducers.model import Assumed, Command, Kind, Observation, Outcome, Rewrite, Translation
+from reproducers.model import Assumed, Command, Kind, Observation, Outcome, OutOfTime, Rewrite, Translation
 from reproducers.search.investigation import Investigation
 from rules.toolchains import is_runner
 
@@ -18,6 +20,8 @@ SCRIPT, NOTES, FLAGS = "commands.sh", "README.txt", "values.flags"
 MOST_BYTES = 64 << 20  # Of a program with its inputs. Beyond it, `triage rerun --export` writes them.
 EVERY_BUILD_BYTES = 1 << 20  # A larger program is respelt only for the last failing build and the latest.
 LONGEST_VALUES = 2000  # Characters of inputs and expected values that still go on a command line.
+MOST_EXPECTED = 1 << 20  # Elements of a result that are written out as the right answer.
+SECONDS_FOR_ANSWER = 10  # It is usually among the triage's own runs.
 _VALUE_OPTIONS = ("--input=", "--function_input=", "--expected_output=")
 
 
@@ -33,7 +37,7 @@ def folders(investigation: Investigation) -> dict[str, dict[str, bytes]]:
         tried = failing[-1:] + tried[-1:]
     spelt: dict[tuple[Rewrite, ...], tuple[Translation, bytes]] = {}
     made = {}
-    calls = _calls(evaluator, is_witnessed=bool(failing))
+    calls = _calls(evaluator, [seen for _, seen in failing])
     for build, seen in tried:
         if seen.rewrites not in spelt:
             form = _form_that_ran(evaluator, build, seen)
@@ -78,7 +82,7 @@ def folder(
     return kept | {SCRIPT: f"{script}\n".encode(), NOTES: "".join(f"{note}\n" for note in notes).encode()}
 
 
-def _calls(evaluator: CompileEvaluator, is_witnessed: bool) -> list[tuple[str, ...]]:
+def _calls(evaluator: CompileEvaluator, failing: Sequence[Observation]) -> list[tuple[str, ...]]:
     """What is added to the last command, once for each function to call. With the right answer among it,
     the runner itself says that a value is wrong."""
     if not is_runner(evaluator.reading.commands[-1]):
@@ -87,8 +91,13 @@ def _calls(evaluator: CompileEvaluator, is_witnessed: bool) -> list[tuple[str, .
 
     if not isinstance(evaluator, ExecutionEvaluator):
         return [()]
-    is_wrong = is_witnessed and evaluator.reading.kind is Kind.WRONG_RESULT
-    expected = evaluator.expected_flags() if is_wrong else []
+    sizes = [seen.mismatch.total for seen in failing if seen.mismatch]
+    runner, expected = evaluator.session.runner, []
+    if evaluator.reading.kind is Kind.WRONG_RESULT and sizes and max(sizes) <= MOST_EXPECTED:
+        usual, runner.budget = runner.budget, Budget(SECONDS_FOR_ANSWER)
+        with suppress(OutOfTime):
+            expected = evaluator.expected_flags()
+        runner.budget = usual
     return [(*call.args, *expected) for call in evaluator.calls.commands(Command(""))]
 
 
