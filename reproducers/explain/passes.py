@@ -114,8 +114,8 @@ def _replayed(trial: Trial, original: Command, option: str, ir: str) -> str | No
 
 
 def _miscompiling(trial: Trial) -> Culprit:
-    """Passes that the result cannot be judged without, such as lowerings, stay in every run. The others are
-    added back in order, until the result turns wrong."""
+    """Each pass is left out in turn. Of those without which the result is right, the earlier ones only
+    prepare the IR that the last gets wrong."""
     reading = trial.failure.evaluator.reading
     steps = pipelines.steps(reading.commands)
     if len(steps) == 1:
@@ -126,16 +126,15 @@ def _miscompiling(trial: Trial) -> Culprit:
         evaluator = replace(trial.failure.evaluator, reading=changed)
         return evaluator.evaluate(trial.build, seconds=trial.failure.seconds).outcome
 
-    decided = (Outcome.PASS, Outcome.FAIL)
-    alone = trial.each(steps, lambda step: outcome([step]))
-    optional = [step for step, seen in zip(steps, alone, strict=False) if seen in decided]
-    before = list(trial.each(range(len(optional)), lambda at: outcome(optional[at:])))
-    for step, earlier, later in zip(optional, before, [*before[1:], Outcome.FAIL], strict=False):
-        if (earlier, later) == (Outcome.PASS, Outcome.FAIL) and len(before) == len(optional):
-            seen = f"It is right with the optional passes before {step.name}, and wrong with that one too."
-            return Culprit(step.name, evidence=(seen,))
-    needed = [step for step in steps if step not in optional]
-    if len(needed) == 1 and before[:1] == [Outcome.FAIL]:
+    outcomes = dict(zip(steps, trial.each(steps, lambda step: outcome([step])), strict=False))
+    if len(outcomes) < len(steps):
+        return Culprit()
+    for step in (step for step in reversed(steps) if outcomes[step] is Outcome.PASS):
+        return Culprit(
+            step.name, evidence=(f"{step.name} is the last pass without which the result is right.",)
+        )
+    needed = [step for step in steps if outcomes[step] is not Outcome.FAIL]
+    if len(needed) == 1 and outcome([step for step in steps if step not in needed]) is Outcome.FAIL:
         return Culprit(
             needed[0].name, evidence=(f"The result is wrong with {needed[0].name} as the only pass.",)
         )

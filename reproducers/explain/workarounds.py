@@ -39,6 +39,8 @@ def find_workarounds(
 ) -> list[Workaround]:
     """Flags first, then the nearest good release, then another backend."""
     checker = _Checker(trial)
+    if trial.whole.kind is Kind.WRONG_RESULT and not trial.executes:
+        part = None  # The expected output is that of the whole.
 
     def confirmed(changes: Iterable[_Change], most: int) -> list[Workaround]:
         changes = list(changes)

@@ -90,13 +90,13 @@ def test_the_pass_that_never_ends_is_named(triager):
 def test_rounding_that_grows_is_blamed_on_no_op(triager):
     kind, steps = "tensor<64xf32>", 4
     ops = "".join(
-        f"  %m{at} = arith.mulf %x{at}, %gain : {kind}\n  %x{at + 1} = math.sin %m{at} : {kind}\n"
+        f"  %e{at} = math.exp %x{at} : {kind}\n  %m{at} = arith.mulf %e{at}, %gain : {kind}\n  %x{at + 1} = math.sin %m{at} : {kind}\n"
         for at in range(steps)
     )
     ir = f"func.func @main(%x0: {kind}) -> {kind} {{\n  %gain = arith.constant dense<37.3> : {kind}\n{ops}  return %x{steps} : {kind}\n}}"
     given = ",".join(f"{random.Random(at).uniform(0.1, 0.9):.5f}" for at in range(64))
-    commands = f"iree-compile a.mlir --iree-hal-target-backends=vulkan-spirv -o a.vmfb\niree-run-module --module=a.vmfb --device=vulkan --input=64xf32={given}"
-    body = f"The CPU is right, and Vulkan gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
+    commands = f"iree-compile a.mlir --iree-hal-target-backends=vmvx -o a.vmfb\niree-run-module --module=a.vmfb --device=local-sync --input=64xf32={given}"
+    body = f"The CPU is right, and VMVX gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
     cause = triager.explain(report("Wrong values", body), Options(bounds=("3.14.0",) * 2), 120).cause
     assert cause.op is None
     assert "rounding that grows" in cause.evidence[0]
