@@ -8,6 +8,7 @@ import msgspec
 
 from bot.comment import wording
 from bot.markdown import printable
+from reproducers.export.git_bisect import git_bisect_lines
 from reproducers.model import Explanation, Mismatch, Observation, Outcome, Status, Thread, Verdict
 from reproducers.search.plan import Listener
 
@@ -100,6 +101,7 @@ def print_verdict(thread: Thread, verdict: Verdict) -> None:
         "Not available": verdict.gaps,
         "Assumed": verdict.notes,
         "Next step": filter(None, [wording.next_step(verdict)]),
+        "Find the commit": git_bisect_lines(thread, verdict),
     }.items():
         for line in lines:
             say(label, line)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.comment import wording
 from bot.comment.parts import bullets, folded, program, table, values
 from bot.markdown import cell, code, fence, issue_link, text
+from reproducers.export.git_bisect import BUILD_FOLDER, git_bisect_lines
 from reproducers.export.shell import command_line
 from reproducers.model import Edge, Outcome, Suspect, Thread, Verdict
 
@@ -34,6 +35,7 @@ def render(thread: Thread, verdict: Verdict) -> str:
     hidden = [
         folded("Builds and logs", evidence),
         folded("Suspect commits", [_suspects(edge) for edge in verdict.edges if edge.suspects]),
+        _to_one_commit(thread, verdict),
         _reproducer(verdict),
     ]
     footer = _footer(verdict)
@@ -115,6 +117,12 @@ def _errors(verdict: Verdict) -> Iterator[str]:
         yield f"Observed on {code(seen.build)}. {values(seen.mismatch)}"
     elif seen and seen.log:
         yield f"Observed on {code(seen.build)}:\n\n{_log(seen.log)}"
+
+
+def _to_one_commit(thread: Thread, verdict: Verdict) -> str:
+    lines = git_bisect_lines(thread, verdict)
+    where = f"In a checkout that is configured to build in {code(BUILD_FOLDER)}:"
+    return folded("Find the commit", [where, fence("\n".join(lines), "shell")]) if lines else ""
 
 
 def _reproducer(verdict: Verdict) -> str:

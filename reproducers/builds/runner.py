@@ -159,9 +159,12 @@ class Runner:
 
 
 def _identity(build: Build, package: Package) -> str:
-    """A quarter of all nightlies repeat the commit of the night before, and need not be run again."""
-    is_nightly = build.commit and not (build.is_release or build.is_local)
-    return f"{build.toolchain} {build.origin} {build.commit}" if is_nightly else package.id
+    """A quarter of all nightlies repeat the commit of the night before, and need not be run again.
+
+    Only a published wheel is believed about its commit: a pull request's package could name any.
+    """
+    is_nightly = build.commit and package.requirement and not build.is_release
+    return f"{package.requirement.partition('==')[0]} {build.commit}" if is_nightly else package.id
 
 
 def _may_be_the_machine(run: Run, build: Build | None) -> bool:
