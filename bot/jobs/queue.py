@@ -84,10 +84,10 @@ class JobQueue:
             job.workflow_id, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key
         )
 
-    def was_interrupted(self, workflow_id: str) -> bool:
-        """Whether a running job was started before, by a worker that died."""
+    def interruptions(self, workflow_id: str) -> int:
+        """How often a running job was started before, by a worker that died."""
         [job] = self._client.list_workflows(workflow_ids=[workflow_id], load_input=False, load_output=False)
-        return (job.recovery_attempts or 0) > 1
+        return (job.recovery_attempts or 1) - 1
 
     def jobs(self, states: Iterable[str], limit: int | None = None) -> list[WorkflowStatus]:
         """Oldest first."""

@@ -112,7 +112,9 @@ class Worker:
         @DBOS.step(name="attempt")
         def attempt(encoded: str) -> None:
             job = msgspec.json.decode(encoded, type=Job)
-            is_suspect = job.is_isolated or self._queue.was_interrupted(str(DBOS.workflow_id))
+            # Short jobs run no reproducer, and take far less time than starting a process does.
+            excused = 2 if job.queue == CONTROL_QUEUE else 0
+            is_suspect = job.is_isolated or self._queue.interruptions(str(DBOS.workflow_id)) > excused
             (isolation if is_suspect else dispatch).attempt(self.context, job)
 
         @DBOS.workflow(name=queue.WORKFLOW, max_recovery_attempts=MAX_INTERRUPTIONS)
