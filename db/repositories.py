@@ -1,4 +1,4 @@
-"""Follows repositories and their issues through renames, changes of visibility and deletions."""
+"""Follows repositories and their issues through renames and changes of visibility."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, func, select
 from db.blobs import pack, unpack
 from db.engine import upsert
 from db.schema.automation import checks, repository_names
-from db.schema.results import issues, threads, verdicts, what_ifs
+from db.schema.results import issues, threads, verdicts
 from reproducers.model import Thread
 
 
@@ -55,13 +55,6 @@ def hide(engine: Engine, name: str) -> None:
     its_own = _of_repository(engine, name)
     with engine.begin() as connection:
         connection.execute(issues.update().where(its_own, ~issues.c.is_private).values(is_private=True))
-
-
-def forget_issue(engine: Engine, key: str) -> None:
-    with engine.begin() as connection:
-        connection.execute(what_ifs.delete().where(what_ifs.c.key == key))
-        if issue_id := connection.scalar(select(issues.c.id).where(issues.c.key == key)):
-            _delete(connection, issue_id)
 
 
 def _of_repository(engine: Engine, name: str) -> ColumnElement[bool]:

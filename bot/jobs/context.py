@@ -17,6 +17,7 @@ from bot.jobs.queue import JobQueue
 from bot.triager import Options, Triager
 from db import quotas, repositories, verdicts, what_ifs, workers
 from db.engine import connect
+from db.erasure import erase
 from reproducers.model import InfrastructureError
 
 
@@ -45,12 +46,12 @@ class Context:
                 self._require_visible(task.repo)
                 if not self.is_stored(task):  # Then it may be too new for GitHub's replicas.
                     raise
-            repositories.forget_issue(self.engine, task.key)
+            erase(self.engine, task.key)
             return None
         repo, issue = conversation.repository, conversation.issue
         repositories.remember(self.engine, repo.id, repo.full_name, repo.private, repo.full_name)
         if task.repo.lower() != repo.full_name.lower() and self.api(task.repo).repository().id != repo.id:
-            repositories.forget_issue(self.engine, task.key)  # Transferred.
+            erase(self.engine, task.key)  # Transferred.
         verdicts.set_open(self.engine, f"{repo.full_name}#{issue.number}", issue.is_open)
         return conversation if is_watched(self.settings, self.engine, repo) else None
 

@@ -25,6 +25,7 @@ from db import repositories, verdicts
 from db.backlog import Backlog, StoredComment
 from db.blobs import pack, unpack
 from db.cursors import Cursor
+from db.erasure import erase
 from reproducers.model import InfrastructureError, Thread
 
 T = TypeVar("T")
@@ -71,8 +72,7 @@ class Mirror:
                 comments = held if len(held) == issue.comments else self._fetch_comments(issue)
             except (InfrastructureError, Refused) as error:
                 if isinstance(error, Refused) and error.is_gone:
-                    self._backlog.drop_issue(issue.number)
-                    repositories.forget_issue(self._engine, self._key(issue))
+                    erase(self._engine, self._key(issue))
                 else:
                     yield Row(self._key(issue), Group.FAULT, str(error), issue.title)
                 continue

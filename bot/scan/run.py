@@ -21,7 +21,8 @@ from bot.scan.mirror import patiently
 from bot.scan.model import Group, Row
 from bot.scan.table import Spool, row_of
 from bot.triager import Triager
-from db import checks, repositories, verdicts, what_ifs
+from db import checks, verdicts, what_ifs
+from db.erasure import erase
 from reproducers.model import InfrastructureError, InputError, Thread, Verdict
 
 log = logging.getLogger(__name__)
@@ -128,5 +129,5 @@ class Scan:
             return patiently(lambda: read_thread(self._triager.settings, stored.repo, stored.number or 0))
         except Refused as refusal:
             if refusal.status == 410:  # A 404 can also mean that the whole repository is out of sight.
-                repositories.forget_issue(self._triager.engine, stored.key)
+                erase(self._triager.engine, stored.key)
             raise
