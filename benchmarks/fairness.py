@@ -23,6 +23,7 @@ def file_issue(deployment, path, author):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ordinary", type=Path, default=ROOT / "examples/f16-convolution.md")
+    parser.add_argument("--endless", type=int, default=2, help="0 gives the time with no one ahead.")
     parser.add_argument("--head-start", type=float, default=15, help="Seconds that the endless ones get.")
     options = parser.parse_args()
     with (
@@ -33,7 +34,7 @@ def main():
         github.repo(REPO)
         deployment.serve().wait_for("Worker started")
         deployment.settle()
-        for _ in range(2):
+        for _ in range(options.endless):
             file_issue(deployment, ROOT / "tests/inputs/endless-run.md", "eager")
         time.sleep(options.head_start)
         started = time.monotonic()
