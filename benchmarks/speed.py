@@ -1,13 +1,15 @@
 """`triage rerun` against pip-based bisection, and `triage scan` against the tools' own CPU time.
 
-    python -m benchmarks.speed [--only rerun|scan]
+    python -m benchmarks.speed [--only small|models|scan] [--model model_quantized.onnx]
 
 The baseline is given what the bot must find out: the IR, the command, a failing release, and which ranges
 exist. Cold means that no build is on disk; bubblewrap and lavapipe are, as pip is for the baseline.
+The baseline gets an ONNX model already imported.
 """
 
 import argparse
 import json
+import math
 import os
 import resource
 import shutil
@@ -17,10 +19,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
+from benchmarks import heavy
 from benchmarks.pip_bisect import RELEASES
 from bot.config import load_settings
+from bot.services import Services
+from db.engine import connect
+from db.runs import StoredRuns
 from reproducers.builds.runner import CORES
+from reproducers.evaluate.compiler import Compiler
 from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
@@ -33,23 +41,55 @@ REPORTS = [
     *sorted((ROOT / "benchmarks/reports").glob("*.md")),
 ]
 REPEATS = 3
+MINILM = """# MiniLM int8 does not compile for Vulkan
+
+With IREE 3.11.0:
+
+```
+iree-import-onnx model.onnx --opset-version 17 -o model.mlir
+iree-compile model.mlir --iree-hal-target-backends=vulkan-spirv -o model.vmfb
+error: 'func.func' op uses 98560 bytes of shared memory; exceeded the limit of 16384 bytes
+```
+"""
 
 
-def triage(*args: object, cache: Path, database: Path) -> tuple[float, str]:
+class Timed(NamedTuple):
+    seconds: float
+    printed: str
+    first_sight: float  # When it said what the witness and the latest build show.
+
+
+def triage(*args: object, cache: Path, database: Path, program: Path | None = None) -> Timed:
     environment = os.environ | {
         "TRIAGE_CACHE_DIR": str(cache),
         "TRIAGE_DATABASE_URL": f"sqlite:///{database}",
     }
-    command = [Path(sys.executable).with_name("triage"), *map(str, args)]
-    start = time.monotonic()
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    return time.monotonic() - start, done.stdout
+    command = [program or Path(sys.executable).with_name("triage"), *map(str, args)]
+    start, first_sight = time.monotonic(), math.inf
+    with tempfile.TemporaryFile("w+") as printed:
+        process = subprocess.Popen(
+            command, env=environment, stdout=printed, stderr=subprocess.PIPE, text=True
+        )
+        for line in process.stderr:
+            if "Searching for the ranges" in line:
+                first_sight = time.monotonic() - start
+        assert process.wait() == 0, command
+        seconds = time.monotonic() - start
+        printed.seek(0)
+        return Timed(seconds, printed.read(), first_sight)
+
+
+def imported(report: Path) -> str:
+    reading, settings = read_report(read_file(report), None).readings[0], load_settings()
+    with Services(settings, StoredRuns(connect(settings.database_url))).session("iree") as session:
+        return Compiler(session, session.bindings()).run(reading.commands[0], reading.model).output.decode()
 
 
 def baseline(report: Path, verdict: dict, folder: Path) -> float:
     reproducer = read_report(read_file(report), None).readings[0]
-    (folder / "repro.mlir").write_text(reproducer.ir)
-    test = command_line(reproducer.commands[:1], f"{folder}/repro.mlir", "/dev/null")
+    (folder / "repro.mlir").write_text(reproducer.ir or imported(report))
+    command = reproducer.commands[bool(reproducer.model)]
+    test = command_line([command], f"{folder}/repro.mlir", "/dev/null")
     failing = [seen["build"] for seen in verdict["timeline"] if seen["outcome"] == "fail"]
     known = failing[len(failing) // 2]
     start = time.monotonic()
@@ -66,7 +106,7 @@ def compare(report: Path, shared: Path, folder: Path) -> str:
         shutil.copytree(tool, cache / "packages" / tool.name, symlinks=True)
     os.sync()
     rerun = ("rerun", report, "--json", "--latest", RELEASES[-1])
-    cold, printed = triage(*rerun, cache=cache, database=folder / "cold.db")
+    cold, printed, first_sight = triage(*rerun, cache=cache, database=folder / "cold.db")
     os.sync()
     warm = statistics.median(
         triage(*rerun, cache=cache, database=folder / f"{n}.db")[0] for n in range(REPEATS)
@@ -79,11 +119,37 @@ def compare(report: Path, shared: Path, folder: Path) -> str:
     os.sync()
     pip_warm = baseline(report, verdict, folder)
     name = report.parent.name if report.suffix == ".json" else report.stem
-    pairs = ((cold, pip_cold), (warm, pip_warm), (again, pip_warm))
+    pairs = ((first_sight, pip_cold), (cold, pip_cold), (warm, pip_warm), (again, pip_warm))
     cells = (f"{ours:.2f} s, {theirs / ours:.1f}x" for ours, theirs in pairs)
     return (
         f"| {name} | {len(verdict['timeline'])} | {pip_cold:.0f} s, {pip_warm:.1f} s | {' | '.join(cells)} |"
     )
+
+
+def compare_model(report: Path, shared: Path, folder: Path) -> str:
+    """With the builds of both on disk. It also times one compile, and `triage explain`."""
+    rerun = ("rerun", report, "--json", "--latest", RELEASES[-1])
+    verdict = json.loads(triage(*rerun, cache=shared, database=folder / "first.db").printed)
+    baseline(report, verdict, folder)
+    os.sync()
+    theirs = baseline(report, verdict, folder)
+    ours = triage(*rerun, cache=shared, database=folder / "second.db").seconds
+    explained = triage("explain", *rerun[1:], cache=shared, database=folder / "third.db")
+    cause = json.loads(explained.printed)["cause"]
+    runs = StoredRuns(connect(f"sqlite:///{folder}/second.db"))
+    compiled = max(run.seconds for seen in verdict["timeline"] if (run := runs.peek(seen["run_key"])))
+    return (
+        f"| {report.stem} | {len(verdict['timeline'])} | {theirs:.0f} s | {ours:.0f} s, {theirs / ours:.1f}x "
+        f"| {compiled:.1f} s | {explained.seconds:.0f} s, {explained.seconds / compiled:.1f} compiles | {cause['op']} |"
+    )
+
+
+def model_reports(model: Path | None, folder: Path) -> list[Path]:
+    (folder / "network.md").write_text(heavy.report())
+    if model:
+        shutil.copy(model, folder / "model.onnx")
+        (folder / "minilm.md").write_text(MINILM)
+    return sorted(folder.glob("*.md"), reverse=True)
 
 
 def scan(shared: Path, folder: Path) -> str:
@@ -95,7 +161,7 @@ def scan(shared: Path, folder: Path) -> str:
         return (user + nice + system) / os.sysconf("SC_CLK_TCK") - bot.ru_utime - bot.ru_stime
 
     before = tools_seconds()
-    seconds, _ = triage("scan", ROOT / "tests/cases", cache=shared, database=folder / "scan.db")
+    seconds = triage("scan", ROOT / "tests/cases", cache=shared, database=folder / "scan.db").seconds
     tools = tools_seconds() - before
     return (
         f"Scan: {seconds:.0f} s, {seconds / (tools / CORES):.2f}x the tools' {tools:.0f} s on {CORES} cores"
@@ -104,18 +170,23 @@ def scan(shared: Path, folder: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["rerun", "scan"])
-    only, shared = parser.parse_args().only, Path(load_settings().cache_dir)
+    parser.add_argument("--only", choices=["small", "models", "scan"])
+    parser.add_argument("--model", type=Path, help="onnx/model_quantized.onnx of Xenova/all-MiniLM-L6-v2")
+    options, shared = parser.parse_args(), Path(load_settings().cache_dir)
     with tempfile.TemporaryDirectory() as folder:
         triage("doctor", cache=shared, database=Path(folder, "doctor.db"))
-    if only != "scan":
-        print(
-            "| Report | Builds run | Baseline cold, warm | Cold | Warm | Again |\n|---|---|---|---|---|---|"
-        )
+    if options.only in (None, "small"):
+        print("| Report | Builds run | Baseline cold, warm | First line, cold | Cold | Warm | Again |")
         for report in REPORTS:
             with tempfile.TemporaryDirectory() as folder:
                 print(compare(report, shared, Path(folder)), flush=True)
-    if only != "rerun":
+    if options.only in (None, "models"):
+        print("| Model | Builds run | Baseline | Rerun | Longest compile | Explain | Op |")
+        with tempfile.TemporaryDirectory() as reports:
+            for report in model_reports(options.model, Path(reports)):
+                with tempfile.TemporaryDirectory() as folder:
+                    print(compare_model(report, shared, Path(folder)), flush=True)
+    if options.only in (None, "scan"):
         with tempfile.TemporaryDirectory() as folder:
             print(scan(shared, Path(folder)))
 

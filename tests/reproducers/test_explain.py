@@ -40,7 +40,7 @@ def test_a_finding_is_explained_and_comes_with_an_issue_that_the_bot_can_read(tr
 
 def test_a_model_is_cut_with_its_weights_down_to_the_cast(triager):
     thread, options = (
-        read_file(ROOT / "tests/inputs/model-with-weights/report.md"),
+        read_file(ROOT / "examples/wrong-values/report.md"),
         Options(bounds=("3.14.0",) * 2),
     )
     test = triager.reduce(thread, options, 120)
