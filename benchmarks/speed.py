@@ -140,7 +140,8 @@ def compare_model(report: Path, shared: Path, folder: Path) -> str:
     compiled = max(run.seconds for seen in verdict["timeline"] if (run := runs.peek(seen["run_key"])))
     return (
         f"| {report.stem} | {len(verdict['timeline'])} | {theirs:.0f} s | {ours:.0f} s, {theirs / ours:.1f}x "
-        f"| {compiled:.1f} s | {explained.seconds:.0f} s, {explained.seconds / compiled:.1f} compiles | {cause['op']} |"
+        f"| {compiled:.1f} s | {explained.seconds:.0f} s, {explained.seconds / compiled:.1f} compiles "
+        f"| {cause['op']} |"
     )
 
 

@@ -38,7 +38,8 @@ def timed(*args):
         spans.append((began, time.monotonic()))
 Sandbox.run = timed
 options = Options(bounds=(sys.argv[3],) * 2) if sys.argv[3] else Options()
-verdict = Triager(load_settings(), connect(sys.argv[2]), options).triage(read_file(Path(sys.argv[1])), options)
+triager = Triager(load_settings(), connect(sys.argv[2]), options)
+verdict = triager.triage(read_file(Path(sys.argv[1])), options)
 tools = end = 0
 for began, ended in sorted(spans):
     tools, end = tools + max(ended - max(began, end), 0), max(end, ended)
@@ -66,7 +67,7 @@ def in_detail(report, folder, build):
     status, seconds, tools, megabytes = json.loads(
         subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     )
-    return f"{status}: {seconds:.1f} s, of which a tool ran for {tools:.1f} s; the bot's peak memory is {megabytes} MB"
+    return f"{status}: {seconds:.1f} s, of which {tools:.1f} s in tools; the bot takes {megabytes} MB"
 
 
 def weights_report(megabytes=100):

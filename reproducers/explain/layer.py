@@ -24,6 +24,7 @@ from rules.toolchains import CPU, VMVX, retargeted
 
 Clue = tuple[Layer | None, str]  # What one run points to, and what it showed.
 _COMPLAINT = re.compile(r"Validation Error: \[ (VUID-[\w-]+) \]")
+_LAYERS_STARTED = 'Inserted device layer "VK_LAYER_KHRONOS_validation"'
 _ABOUT_SHADERS = re.compile(r"Spirv|pCode|ShaderModule|ShaderStage")
 
 
@@ -102,16 +103,15 @@ class _Running:
                 break
 
     def _of_vulkan(self, executor: Executor, device: Device) -> Iterator[Clue]:
-        is_suspect = False  # Then a device may do anything with the shader, and be right.
-        if complaint := executor.invalidity():
-            is_suspect = True
+        complaint, broken_rules = executor.invalidity(), self._broken_rules(executor, device)
+        is_suspect = bool(complaint) or broken_rules != []  # Then a device may do anything, and be right.
+        if complaint:
             yield Layer.CODE_GENERATION, f"spirv-val rejects its shader: {complaint}"
-        for rule in self._complaints(executor, device):
-            is_suspect = is_suspect or bool(_ABOUT_SHADERS.search(rule))
-            yield (
-                Layer.CODE_GENERATION if _ABOUT_SHADERS.search(rule) else None,
-                f"Vulkan's validation layers report {rule}.",
-            )
+        for rule in broken_rules or ():
+            layer = Layer.CODE_GENERATION if _ABOUT_SHADERS.search(rule) else None
+            yield layer, f"Vulkan's validation layers report {rule}."
+        if not is_suspect:
+            yield None, "Neither spirv-val nor Vulkan's validation layers object to it."
         plain, guarded = (
             self._run(executor, flag)
             for flag in ("--vulkan_robust_buffer_access=false", targets.BOUNDS_CHECKS)
@@ -134,9 +134,11 @@ class _Running:
                 layer = Layer.DRIVER if is_right and not is_suspect else None
                 yield layer, f"The same module is {'right' if is_right else 'wrong'} on lavapipe."
 
-    def _complaints(self, executor: Executor, device: Device) -> list[str]:
+    def _broken_rules(self, executor: Executor, device: Device) -> list[str] | None:
+        """None if the layers did not start."""
         environment = {
             "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+            "VK_LOADER_DEBUG": "layer",
             "VK_LAYER_PATH": f"{VALIDATION_FOLDER}/share/vulkan/explicit_layer.d",
             "LD_LIBRARY_PATH": f"{VALIDATION_FOLDER}/lib",
         }
@@ -148,7 +150,8 @@ class _Running:
         run = self._run(
             replace(executor, device=replace(device, extra=Extra(f"{device.extra.id} validated", access)))
         )
-        return list(dict.fromkeys(_COMPLAINT.findall(run.stdout + run.stderr)))[:3]
+        log = run.stdout + run.stderr
+        return list(dict.fromkeys(_COMPLAINT.findall(log)))[:3] if _LAYERS_STARTED in log else None
 
     def _against(self, good: Build, failing: Executor) -> Iterator[Clue]:
         """Crosses the parts of the failing build with those of a good one."""
