@@ -27,7 +27,10 @@ def progress_line(seen: Observation) -> str:
 
 
 def as_text(found: Bisection) -> str:
-    rows = [f"  {seen.build:15} {_WORDS[seen.outcome]}  {seen.detail}".rstrip() for seen in found.timeline]
+    width = max((len(seen.build) for seen in found.timeline), default=0)
+    rows = [
+        f"  {seen.build:{width}}  {_WORDS[seen.outcome]:4}  {seen.detail}".rstrip() for seen in found.timeline
+    ]
     lines = [f"{headline(found)} {found.explanation}".strip(), *map(compare_url, found.edges), *_facts(found)]
     return printable("\n".join([*lines, *[""] * bool(rows), *rows]))
 

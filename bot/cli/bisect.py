@@ -59,7 +59,7 @@ def bisect(
     from db.engine import connect
     from reproducers.model import InputError, Observation, Stage
 
-    if bool(command) == bool(report):
+    if any(command[:1]) == bool(report):
         raise InputError("Give either a command after `--`, or --report.")
     if bool(good) != bool(bad) or (command and not good):
         raise InputError("Give both --good and --bad.")

@@ -92,6 +92,7 @@ def _failure_of_the_bad_end(span: Span, session: Session, reading: Reading) -> t
         good = pool.submit(run, Kind.DIAGNOSTIC, False, patient)
         seen = run(Kind.DIAGNOSTIC, True, hang)
     hang = hang.after([good.result()])
+    hang = replace(hang, most_seconds=hang.seconds(is_latest=False))  # The longest wait is over.
     if seen.outcome is Outcome.PASS or (seen.outcome is Outcome.SKIP and seen.reached):
         # It may have needed threads or more time, which a hang is given.
         seen = run(Kind.HANG, True, hang)
