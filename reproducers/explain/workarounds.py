@@ -3,7 +3,7 @@
 import itertools
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -22,7 +22,6 @@ from rules.model import option_name
 from rules.toolchains import BACKENDS, CPU, VMVX, VULKAN, backends, target_option
 from rules.workarounds import remedies
 
-MOST_OF_A_KIND = 2  # Workarounds by flag that are confirmed. Each costs a compile of the whole program.
 MOST_RELEASES = 12  # Older ones that are tried, where none is known to pass.
 MOST_TRIES = 3  # Candidates of one kind that are tried on the whole program.
 
@@ -37,28 +36,37 @@ class _Change:
 def find_workarounds(
     trial: Trial, part: Case | None, pass_name: str | None, is_brief: bool
 ) -> list[Workaround]:
-    """Flags first, then the nearest good release, then another backend."""
+    """At most one of each kind: a flag, the nearest good release, and another backend."""
     checker = _Checker(trial)
     if trial.whole.kind is Kind.WRONG_RESULT and not trial.executes:
         part = None  # The expected output is that of the whole.
 
-    def confirmed(changes: Iterable[_Change], most: int) -> list[Workaround]:
-        changes = list(changes)
-        screened = zip(
-            changes,
-            trial.each(changes, lambda each: part is None or checker.may_work(each, part)),
-            strict=False,
+    def confirmed(changes: Sequence[_Change]) -> Workaround | None:
+        screened = trial.each(changes, lambda each: part is None or checker.may_work(each, part))
+        likely = (each for each, may_work in zip(changes, screened, strict=False) if may_work)
+        checked = (
+            checker.seen_to_work(each) for each in itertools.islice(likely, MOST_TRIES) if trial.has_time
         )
-        likely = itertools.islice((each for each, may_work in screened if may_work), MOST_TRIES)
-        checked = (checker.seen_to_work(each) for each in likely if trial.has_time)
-        return list(itertools.islice(filter(None, checked), most))
+        return next(filter(None, checked), None)
 
-    kinds = (_flags(trial, pass_name), MOST_OF_A_KIND), (_releases(trial), 1), (_backends(trial), 1)
+    def by_flag(changes: Sequence[_Change]) -> Workaround | None:
+        """One that costs the user nothing, else one for other hardware, else one that changes precision."""
+
+        def cost(change: _Change) -> tuple[bool, bool]:
+            return change.what.changes_precision, change.what.needs_other_hardware
+
+        groups = itertools.groupby(sorted(changes, key=cost), cost)
+        return next(filter(None, (confirmed(list(group)) for _, group in groups)), None)
+
+    searches = [
+        partial(by_flag, list(_flags(trial, pass_name))),
+        partial(confirmed, list(_releases(trial))),
+        partial(confirmed, list(_backends(trial))),
+    ]
     if is_brief:
-        return next(filter(None, (confirmed(changes, 1) for changes, _ in kinds)), [])
-    with ThreadPoolExecutor(len(kinds)) as pool:
-        found = [each for some in pool.map(lambda kind: confirmed(*kind), kinds) for each in some]
-    return sorted(found, key=lambda each: each.changes_precision)
+        return list(itertools.islice(filter(None, (search() for search in searches)), 1))
+    with ThreadPoolExecutor(len(searches)) as pool:
+        return list(filter(None, pool.map(lambda search: search(), searches)))
 
 
 def _flags(trial: Trial, pass_name: str | None) -> Iterator[_Change]:
