@@ -8,6 +8,7 @@ from typing import NamedTuple
 # Real programs stay under 30. Matching is linear in the text times its depth.
 MAX_NESTING = 100
 
+SPLIT = "// -----"  # Separates the programs of one test file.
 STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 COMMENT = r"//[^\r\n]*"
 VALUE = r"%[\w$.-]++(?:#\d++)?"

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from rules.engine.checks import for_checks, rename_in_checks, weakened_checks
 from rules.engine.commands import apply_to_command
 from rules.engine.entries import DIRECTIONS, Rule, load, plan
 from rules.engine.ir import apply_to_ir
@@ -11,12 +13,12 @@ from rules.engine.patterns import pattern
 from rules.engine.steps import Step, make_step
 from rules.engine.text import Edit, mask, splice, unmask
 from rules.model import Command, Release, Rewrite, RuleError, Translation
-from rules.tokens import check_nesting
+from rules.tokens import SPLIT, check_nesting
 from rules.toolchains import TOOLCHAINS, ToolRole
 
 RULE_FOLDERS = (Path(__file__).parent / "syntax", Path(__file__).parent / "flags")
 
-_SPLIT_MARKER = re.compile(r"^// -----|\Z", re.MULTILINE)
+_SPLIT_MARKER = re.compile(rf"^{SPLIT}|\Z", re.MULTILINE)
 _EMBEDDED_PIPELINE = re.compile(r'mlir_reproducer\s*:\s*\{[^{}"]{0,200}?pipeline\s*:\s*"([^"\n]*)"')
 
 
@@ -37,6 +39,14 @@ def _check(rule: Rule) -> None:
         raise RuleError(f"{rule.path}: entry {rule.id}: {error}") from error
 
 
+class _Plan(NamedTuple):
+    """The steps that one release needs."""
+
+    ir: list[Step]
+    checks: list[Step]
+    commands: list[Step]
+
+
 class Translator:
     """Safe to share between threads."""
 
@@ -47,16 +57,22 @@ class Translator:
         # An entry with the id of a bundled one takes its place.
         self._rules = list({rule.id: rule for rule in (*bundled_rules(), *extra)}.values())
         self._steps: dict[tuple[str, str], Step] = {}
+        self._plans: dict[Release, _Plan] = {}
 
     def translate(self, ir: str, commands: Sequence[Command], release: Release) -> Translation:
         """Change only what `release` needs. Raises NestingError for IR that is nested too deeply."""
-        steps = [self._step(rule, direction) for rule, direction in plan(self._rules, release)]
-        run = _Run(steps)
-        result = splice(ir, run.chunks(ir))
+        run = _Run(self._plans.get(release) or self._plans.setdefault(release, self._plan(release)))
+        result = run.ir(ir)
         optimizer = TOOLCHAINS[release.toolchain].tool(ToolRole.OPTIMIZER)
         result = splice(result, run.embedded_pipelines(result, optimizer))
         translated = tuple(run.command(command) for command in commands)
         return Translation(result, translated, tuple(run.rewrites))
+
+    def _plan(self, release: Release) -> _Plan:
+        steps = [self._step(rule, direction) for rule, direction in plan(self._rules, release)]
+        ir = [step for step in steps if not step.rule.is_for_commands]
+        commands = [step for step in steps if step.rule.is_for_commands]
+        return _Plan(ir, list(filter(None, map(for_checks, ir))), commands)
 
     def _step(self, rule: Rule, direction: str) -> Step:
         key = (rule.id, direction)
@@ -66,21 +82,32 @@ class Translator:
 class _Run:
     """The state of one translation."""
 
-    def __init__(self, steps: list[Step]) -> None:
-        self._ir_steps = [step for step in steps if not step.rule.is_for_commands]
-        self._command_steps = [step for step in steps if step.rule.is_for_commands]
+    def __init__(self, steps: _Plan) -> None:
+        self._steps = steps
         self._code = ""  # The longest chunk, masked: what rules for commands look at.
         self.rewrites: dict[Rewrite, None] = {}
 
-    def chunks(self, ir: str) -> Iterator[Edit]:
+    def ir(self, source: str) -> str:
+        renamed, rewrites = rename_in_checks(source, self._steps.checks)
+        result = splice(renamed, self._chunks(renamed))
+        applied = {rewrite.rule for rewrite in self.rewrites}
+        self.rewrites.update(dict.fromkeys(each for each in rewrites if each.rule not in applied))
+        self.rewrites.update(dict.fromkeys(weakened_checks(source, result) if self.rewrites else ()))
+        return result
+
+    def _chunks(self, ir: str) -> Iterator[Edit]:
         """Each part of a split file has its own aliases and values."""
-        start = 0
+        start, is_split = 0, SPLIT in ir
+        likely = [not is_split or step.may_change(ir) for step in self._steps.ir]
         for marker in _SPLIT_MARKER.finditer(ir):
             source = ir[start : marker.start()]
             code = mask(source)
             check_nesting(code)
             changed = False
-            for step in self._ir_steps:
+            # Until one has changed it, a part needs only steps that the whole file may need.
+            for step, is_likely in zip(self._steps.ir, likely, strict=True):
+                if not (is_likely or changed):
+                    continue
                 code, rewrite = apply_to_ir(step, code)
                 if rewrite:
                     self.rewrites[rewrite], changed = None, True
@@ -96,7 +123,7 @@ class _Run:
             yield *match.span(1), command.values("pass-pipeline")[0]
 
     def command(self, command: Command) -> Command:
-        for step in self._command_steps:
+        for step in self._steps.commands:
             command, rewrite = apply_to_command(step, command, self._code)
             if rewrite:
                 self.rewrites[rewrite] = None

@@ -16,10 +16,11 @@ TABLES = ("names", "syntax", "tool", "options", "passes")
 DIRECTIONS = ("forward", "backward")
 TOOLCHAINS = ("iree", "mlir")
 _SHAPES: dict[str, type] = {
-    **dict.fromkeys(("id", "summary", "only", "lossy", "given", *DIRECTIONS), str),
+    **dict.fromkeys(("id", "summary", "only", "lossy", "checks", "given", *DIRECTIONS), str),
     **dict.fromkeys(("since", "until", "undone", "with", *TABLES), dict),
     **dict.fromkeys(("when", "within", "for", "example"), list),
 }
+_CHOICES = {"only": DIRECTIONS, "lossy": (*DIRECTIONS, "both"), "checks": ("true", "false")}
 _SHAPE_NAMES: dict[type, str] = {str: "text", dict: "a mapping of text to text", list: "a list of text"}
 
 
@@ -38,6 +39,7 @@ class Rule:
     tools: tuple[str, ...] = ()
     only: str = ""
     lossy: str = ""
+    checks: bool | None = None  # Whether it applies to CHECK lines. By default, only its names do.
     summary: str = ""
     given: str | None = None
     example: tuple[str, ...] = ()
@@ -90,7 +92,7 @@ def _rule(entry: Any, path: Path) -> Rule:
     for key in ("id", "since"):
         if not entry.get(key):
             raise ValueError(f"`{key}` is missing")
-    for key, allowed in (("only", DIRECTIONS), ("lossy", (*DIRECTIONS, "both"))):
+    for key, allowed in _CHOICES.items():
         if entry.get(key, allowed[0]).lower() not in allowed:
             raise ValueError(f"`{key}` must be {' or '.join(allowed)}")
     rule = Rule(
@@ -107,6 +109,7 @@ def _rule(entry: Any, path: Path) -> Rule:
         tools=tuple(entry.get("for", ())),
         only=entry.get("only", "").lower(),
         lossy=entry.get("lossy", "").lower(),
+        checks=entry["checks"].lower() == "true" if "checks" in entry else None,
         summary=entry.get("summary", ""),
         given=entry.get("given"),
         example=tuple(entry.get("example", ())),

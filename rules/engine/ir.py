@@ -41,9 +41,8 @@ def edit_ops(code: str, names: tuple[str, ...], change: Callable[[str], str]) ->
 
 def apply_to_ir(step: Step, code: str) -> tuple[str, Rewrite | None]:
     rule = step.rule
-    for texts in (rule.when, rule.within):
-        if texts and not any(text.rstrip("*") in code for text in texts):
-            return code, None
+    if not step.may_change(code) or (rule.within and not any(op.rstrip("*") in code for op in rule.within)):
+        return code, None
     applied: dict[Pair, None] = {}
 
     def qualify(match: re.Match[str]) -> str:
@@ -53,7 +52,7 @@ def apply_to_ir(step: Step, code: str) -> tuple[str, Rewrite | None]:
         return match[1] + pair.target
 
     def apply_pairs(text: str) -> str:
-        if step.bare_ops:
+        if step.bare_ops and any(match[2] in step.bare_ops for match in _BARE_OP.finditer(text)):
             text = substitute(_BARE_OP, qualify, text)
         for pair in step.pairs:
             if pair.trigger in text and (result := _apply(pair, text)) != text:

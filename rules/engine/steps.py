@@ -32,6 +32,18 @@ class Step:
         standard = (pair for pair in self.pairs if pair.table == "names" and pair.source.startswith("std."))
         return {pair.source.removeprefix("std."): pair for pair in standard}
 
+    @cached_property
+    def triggers(self) -> tuple[str, ...]:
+        """IR that holds none of these is left alone. Most steps end at this test, so it must be cheap."""
+        if texts := self.rule.when or self.rule.within:
+            return tuple(text.rstrip("*") for text in texts)
+        if self.bare_ops or self.direction in self.rule.transforms:
+            return ("",)
+        return tuple(dict.fromkeys(pair.trigger for pair in self.pairs))
+
+    def may_change(self, code: str) -> bool:
+        return any(map(code.__contains__, self.triggers))
+
     def transform(self) -> Callable[..., Any] | None:
         name = self.rule.transforms.get(self.direction)
         if not name:

@@ -21,7 +21,8 @@ _HIDDEN = re.compile(rf'{COMMENT}|{STRING}|dense<[^<>"/]{{2000,}}+>|[\x01\x0b\x1
 _VISIBLE_STRING = re.compile(
     r'"[\w|-]{0,64}"'
     r'|(?<=<)"\w{1,64} \w{1,64}"'  # An enum of 2022: #mhlo<"precision DEFAULT">.
-    r'|(?<!loc\()(?<!@)"[\w.-]{1,128}"(?=\s*\()',
+    r'|(?<!loc\()(?<!@)"[\w.-]{1,128}"(?=\s*\()'
+    r'|"\w{1,64}\.[\w.]{1,64}"(?=(?>(?:,\s*"[\w.]{1,128}"){0,16})\]\})',  # A script's ops{["tensor.pack"]}.
     re.ASCII,
 )
 _PLACEHOLDER = re.compile(r'\x0b([\x1c-\x1f]+)|(?:dense<)?"\x01(\d+)"(?:\x01>)?')

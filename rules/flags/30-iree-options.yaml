@@ -137,6 +137,13 @@
     - iree-compile --iree-stream-external-resources-mappable
     - iree-compile --iree-hal-external-resources-mappable
 
+- id: tile-and-fuse-matmul-option
+  since: {iree: 3.8.0}
+  options: {iree-codegen-llvmgpu-early-tile-and-fuse-matmul: iree-codegen-llvmgpu-use-tile-and-fuse-matmul}
+  example:
+    - iree-compile --iree-codegen-llvmgpu-early-tile-and-fuse-matmul=true
+    - iree-compile --iree-codegen-llvmgpu-use-tile-and-fuse-matmul=true
+
 - id: parameter-options
   since: {iree: 3.11.0}
   options:

@@ -66,3 +66,12 @@
     iree-vm-bytecode-module-optimize: ""
   lossy: forward
   example: [iree-compile --iree-codegen-llvmgpu-use-wmma, iree-compile]
+
+- id: options-gone-in-3.12
+  since: {iree: 3.12.0}
+  options:
+    iree-codegen-llvmgpu-use-unaligned-gemm-vector-distribution: ""
+    iree-hip-index-bits: ""
+    iree-rocm-index-bits: ""
+  lossy: forward
+  example: [iree-compile --iree-rocm-index-bits=32, iree-compile]

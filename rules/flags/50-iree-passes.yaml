@@ -157,6 +157,152 @@
   only: forward
   example: [iree-opt --iree-codegen-cpu-materialize-host-encoding, iree-opt --iree-codegen-materialize-host-encoding]
 
+- id: passes-of-3.6
+  since: {iree: 3.6.0}
+  passes:
+    iree-gpu-concretize-mma-shapes: iree-gpu-expand-undistributed-inner-tiles
+    iree-gpu-distribute-mma-to-lanes: iree-gpu-distribute-inner-tiled-to-lanes
+  example: [iree-opt --iree-gpu-distribute-mma-to-lanes, iree-opt --iree-gpu-distribute-inner-tiled-to-lanes]
+
+- id: inner-tile-options
+  since: {iree: 3.6.0}
+  for: [iree-opt]
+  forward: pipelines.respell_pass_options
+  with: {concretize-inputs: expand-inputs, concretize-result: expand-outputs}
+  summary: concretize-inputs, concretize-result → expand-inputs, expand-outputs
+  example:
+    - iree-opt --iree-gpu-expand-undistributed-inner-tiles=concretize-result=false
+    - iree-opt --iree-gpu-expand-undistributed-inner-tiles=expand-outputs=false
+
+- id: accumulating-gemm-on-functions
+  since: {iree: 3.6.0}
+  for: [iree-opt]
+  forward: pipelines.nest_in_functions
+  with: {passes: iree-convert-accgemm-to-gemm}
+  summary: iree-convert-accgemm-to-gemm on the module → on its functions
+  example:
+    - iree-opt --iree-convert-accgemm-to-gemm --mlir-print-local-scope
+    - iree-opt --pass-pipeline=builtin.module(func.func(iree-convert-accgemm-to-gemm)) --mlir-print-local-scope
+
+- id: encoding-hoisting-on-modules
+  since: {iree: 3.6.0}
+  for: [iree-opt]
+  forward: pipelines.lift_out_of_functions
+  with: {passes: iree-dispatch-creation-hoist-encoding-ops}
+  summary: iree-dispatch-creation-hoist-encoding-ops on functions → on their module
+  example:
+    - iree-opt --pass-pipeline=builtin.module(util.func(cse,iree-dispatch-creation-hoist-encoding-ops))
+    - iree-opt '--pass-pipeline=builtin.module(util.func(cse), iree-dispatch-creation-hoist-encoding-ops)'
+
+- id: passes-of-3.7
+  since: {iree: 3.7.0}
+  passes:
+    iree-llvmcpu-tile-root-and-fuse-producer-consumer: iree-llvmcpu-tile-and-fuse-producer-consumer
+  example:
+    - iree-opt --iree-llvmcpu-tile-root-and-fuse-producer-consumer
+    - iree-opt --iree-llvmcpu-tile-and-fuse-producer-consumer
+
+- id: data-tiling-pipeline-option
+  since: {iree: 3.7.0}
+  for: [iree-opt]
+  forward: pipelines.flags_to_pass_options
+  with: {iree-dispatch-creation-data-tiling: iree-dispatch-creation-pipeline data-tiling}
+  summary: --iree-dispatch-creation-data-tiling → an option of the pipeline
+  example:
+    - iree-opt --iree-dispatch-creation-data-tiling --pass-pipeline=builtin.module(iree-dispatch-creation-pipeline)
+    - iree-opt --pass-pipeline=builtin.module(iree-dispatch-creation-pipeline{data-tiling})
+
+- id: vectorization-options
+  since: {iree: 3.8.0}
+  for: [iree-opt]
+  forward: pipelines.drop_pass_options
+  with: {iree-codegen-generic-vectorization: vectorize-gather-accesses vectorize-padding}
+  lossy: forward
+  summary: vectorize-gather-accesses and vectorize-padding dropped
+  example:
+    - iree-opt '--pass-pipeline=any(iree-codegen-generic-vectorization{vectorize-padding=true fold-cast-into-contract})'
+    - iree-opt --pass-pipeline=any(iree-codegen-generic-vectorization{fold-cast-into-contract})
+
+- id: padding-encoding-pass
+  since: {iree: 3.9.0}
+  passes:
+    iree-codegen-materialize-encoding-into-padding: iree-codegen-materialize-device-encoding=test-gpu-encoding-resolver=gpu_padding
+  only: forward
+  example:
+    - iree-opt --pass-pipeline=any(iree-codegen-materialize-encoding-into-padding)
+    - iree-opt --pass-pipeline=any(iree-codegen-materialize-device-encoding{test-gpu-encoding-resolver=gpu_padding})
+
+- id: pass-options-of-3.9
+  since: {iree: 3.9.0}
+  for: [iree-opt]
+  forward: pipelines.respell_pass_options
+  with:
+    test-cl-gpu-target=true: test-gpu-encoding-resolver=gpu_data_tiling
+    test-cl-gpu-target=false: test-gpu-encoding-resolver=none
+    test-cl-gpu-target: test-gpu-encoding-resolver=gpu_data_tiling
+    enable-bubble-up-expand-shapes-across-reduction-ops: enable-reshape-movement-across-reductions
+  summary: options of the encoding and reshape passes → their new names
+  example:
+    - iree-opt --pass-pipeline=any(iree-codegen-materialize-device-encoding{test-cl-gpu-target})
+    - iree-opt --pass-pipeline=any(iree-codegen-materialize-device-encoding{test-gpu-encoding-resolver=gpu_data_tiling})
+
+- id: cpu-tiling-level-names
+  since: {iree: 3.9.0}
+  for: [iree-opt]
+  forward: pipelines.respell_pass_options
+  with:
+    tiling-level=0: tiling-level=distribution
+    tiling-level=1: tiling-level=vector_common_parallel
+    tiling-level=2: tiling-level=vector_reduction
+    tiling-level=3: tiling-level=vector_inner_parallel
+  # A configuration with cache levels numbers them otherwise.
+  lossy: forward
+  summary: tiling-level as a number → as a name
+  example:
+    - iree-opt --pass-pipeline=any(iree-llvmcpu-tile{tiling-level=1})
+    - iree-opt --pass-pipeline=any(iree-llvmcpu-tile{tiling-level=vector_common_parallel})
+
+- id: passes-of-3.11
+  since: {iree: 3.11.0}
+  passes:
+    iree-codegen-combine-layout-transformation: iree-codegen-combine-result-layout-transformation
+    iree-codegen-gpu-combine-value-barriers: iree-codegen-gpu-combine-value-semantic-barriers
+    iree-linalg-ext-decompose-map-scatter: iree-linalg-ext-decompose-map-store
+  example: [iree-opt --iree-linalg-ext-decompose-map-scatter, iree-opt --iree-linalg-ext-decompose-map-store]
+
+- id: passes-merged-in-3.11
+  since: {iree: 3.11.0}
+  passes:
+    iree-codegen-convert-bf16-to-uint16-buffers: iree-codegen-convert-unsupported-float-to-int-buffers
+    iree-gpu-combine-barrier-regions: iree-codegen-gpu-combine-value-semantic-barriers
+  only: forward
+  lossy: forward
+  example: [iree-opt --iree-gpu-combine-barrier-regions, iree-opt --iree-codegen-gpu-combine-value-semantic-barriers]
+
+- id: layout-analysis-on-functions
+  since: {iree: 3.11.0}
+  for: [iree-opt]
+  forward: pipelines.nest_in_functions
+  with: {passes: iree-codegen-test-vector-layout-analysis}
+  summary: iree-codegen-test-vector-layout-analysis on the module → on its functions
+  example:
+    - iree-opt --pass-pipeline=builtin.module(iree-codegen-test-vector-layout-analysis)
+    - iree-opt --pass-pipeline=builtin.module(func.func(iree-codegen-test-vector-layout-analysis))
+
+- id: flags-as-pass-options
+  since: {iree: 3.11.0}
+  for: [iree-opt]
+  # A pass that runs alone accepts the tuning spec's flag, and ignores it.
+  forward: pipelines.flags_to_pass_options
+  with:
+    iree-codegen-tuning-spec-path: iree-codegen-materialize-tuning-specs tuning-spec-path
+    iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops: iree-dispatch-creation-pipeline fuse-padding-into-linalg-consumer-ops
+    iree-flow-enable-pad-handling: iree-dispatch-creation-pipeline pad-handling
+  summary: flags for tuning specs and padding → options of their passes
+  example:
+    - iree-opt --iree-codegen-materialize-tuning-specs --iree-codegen-tuning-spec-path=a.mlir
+    - iree-opt --iree-codegen-materialize-tuning-specs=tuning-spec-path=a.mlir
+
 - id: convolution-passes
   since: {iree: 3.11.0}
   passes:
@@ -166,11 +312,55 @@
     - iree-opt --iree-global-opt-convert-1x1-filter-conv2d-to-matmul
     - iree-opt --iree-preprocessing-convert-1x1-filter-conv2d-to-matmul
 
+- id: passes-of-3.12
+  since: {iree: 3.12.0}
+  for: [iree-opt]
+  passes:
+    iree-codegen-affine-expand-index-ops: iree-affine-expand-index-ops
+    iree-codegen-lower-affine: iree-lower-affine
+    iree-pcf-convert-forall-to-loops: iree-pcf-test-convert-forall-to-loops
+    transform-dialect-drop-schedule: iree-transform-dialect-drop-schedule
+  example: [iree-opt --transform-dialect-drop-schedule, iree-opt --iree-transform-dialect-drop-schedule]
+
+- id: lowering-pipelines
+  since: {iree: 3.12.0}
+  passes:
+    iree-codegen-linalg-to-llvm-pipeline: iree-codegen-llvmcpu-lowering-pipeline
+    iree-codegen-linalg-to-nvvm-pipeline: iree-codegen-llvmgpu-nvvm-lowering-pipeline
+    iree-codegen-linalg-to-rocdl-pipeline: iree-codegen-llvmgpu-rocdl-lowering-pipeline
+  only: forward
+  example: [iree-opt --iree-codegen-linalg-to-nvvm-pipeline, iree-opt --iree-codegen-llvmgpu-nvvm-lowering-pipeline]
+
+- id: split-reduction-loop-option
+  since: {iree: 3.12.0}
+  for: [iree-opt]
+  forward: pipelines.drop_pass_options
+  with: {iree-codegen-reconcile-translation-info: fold-split-reduction-loop-into-workgroup-mapping-loop}
+  lossy: forward
+  summary: fold-split-reduction-loop-into-workgroup-mapping-loop dropped
+  example:
+    - iree-opt --iree-codegen-reconcile-translation-info=fold-split-reduction-loop-into-workgroup-mapping-loop=true
+    - iree-opt --iree-codegen-reconcile-translation-info
+
+- id: dispatch-config
+  since: {iree: 3.12.0}
+  for: [iree-opt]
+  forward: pipelines.reconcile_through_dispatch_config
+  summary: passes that set workgroup counts on the variant → on its module, through a dispatch config
+  example:
+    - iree-opt --pass-pipeline=hal.executable.variant(iree-codegen-reconcile-translation-info)
+    - iree-opt '--pass-pipeline=hal.executable.variant(iree-codegen-create-dispatch-config, builtin.module(iree-codegen-reconcile-translation-info, iree-codegen-resolve-workgroup-count-hints), iree-codegen-propagate-dispatch-config)'
+
 - id: codegen-pipelines-on-modules
   since: {iree: 3.12.0}
   for: [iree-opt]
   forward: pipelines.nest
-  with: {iree-codegen-linalg-to-spirv-pipeline: builtin.module, iree-codegen-llvmcpu-configuration-pipeline: builtin.module}
+  with:
+    iree-codegen-linalg-to-spirv-pipeline: builtin.module
+    iree-codegen-llvmcpu-configuration-pipeline: builtin.module
+    iree-codegen-llvmcpu-lowering-pipeline: builtin.module
+    iree-codegen-llvmgpu-nvvm-lowering-pipeline: builtin.module
+    iree-codegen-llvmgpu-rocdl-lowering-pipeline: builtin.module
   summary: codegen pipelines on the variant → on its module
   example:
     - iree-opt --pass-pipeline=builtin.module(hal.executable(hal.executable.variant(iree-codegen-linalg-to-spirv-pipeline)))

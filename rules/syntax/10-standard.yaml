@@ -2,6 +2,7 @@
 
 - id: loop-dialect
   since: {mlir: 11, iree: 20200513}
+  checks: false  # In a CHECK line, `loop.body` is more likely a label of LLVM IR.
   names: {loop.*: scf.*}
   given: "%c: i1"
   example: ["loop.if %c {}", "scf.if %c {}"]

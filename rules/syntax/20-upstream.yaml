@@ -169,3 +169,16 @@
   only: backward
   given: "%m: memref<4xf32>"
   example: ["%0 = bufferization.to_tensor %m : memref<4xf32>", "%0 = bufferization.to_tensor %m restrict writable : memref<4xf32>"]
+
+- id: expand-shape-static-sizes
+  since: {iree: 3.11.0}
+  when: [output_shape]
+  forward: upstream.match_output_shape
+  lossy: forward
+  summary: output_shape → with values only where the type has `?`
+  given: "%a: tensor<?xf32>, %n: index"
+  example:
+    - "%0 = tensor.expand_shape %a [[0, 1]] output_shape [3, %n] : tensor<?xf32> into tensor<?x2xf32>"
+    - |
+      %size_1 = arith.constant 3 : index
+      %0 = tensor.expand_shape %a [[0, 1]] output_shape [%size_1, 2] : tensor<?xf32> into tensor<?x2xf32>

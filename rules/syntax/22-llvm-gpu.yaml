@@ -81,3 +81,14 @@
   example:
     - 'func.func private @f(tensor<4x4xf32, #sparse_tensor.encoding<{lvlTypes = ["compressed-nu", "singleton"], dimToLvl = affine_map<(i, j) -> (j, i)>, posWidth = 32}>>)'
     - "func.func private @f(tensor<4x4xf32, #sparse_tensor.encoding<{map = (i, j) -> (j : compressed(nonunique), i : singleton), posWidth = 32}>>)"
+
+- id: mfma-shape
+  since: {mlir: 22, iree: 3.9.0}
+  when: [amdgpu.mfma]
+  forward: attributes.mfma_shape_to_front
+  backward: attributes.mfma_shape_to_attributes
+  summary: amdgpu.mfma with {m, n, k} → with MxNxK
+  given: "%a: f32, %c: vector<16xf32>"
+  example:
+    - "%0 = amdgpu.mfma %a * %a + %c {blocks = 4 : i32, m = 16 : i32, n = 16 : i32, k = 1 : i32} blgp = none : f32, f32, vector<16xf32>"
+    - "%0 = amdgpu.mfma 16x16x1 %a * %a + %c {blocks = 4 : i32} blgp = none : f32, f32, vector<16xf32>"

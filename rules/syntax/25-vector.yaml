@@ -19,6 +19,7 @@
 
 - id: vector-maxnumf
   since: {mlir: 18, iree: 20231221}
+  checks: true
   syntax: {<maxf>: <maxnumf>, <minf>: <minnumf>}
   given: "%v: vector<4xf32>"
   example: ["%0 = vector.reduction <maxf>, %v : vector<4xf32> into f32", "%0 = vector.reduction <maxnumf>, %v : vector<4xf32> into f32"]

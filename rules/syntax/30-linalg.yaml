@@ -132,3 +132,15 @@
   example:
     - "%0 = linalg.map ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) (%x: f32) { linalg.yield %x : f32 }"
     - "%0 = linalg.map ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) (%x: f32, %init_1: f32) { linalg.yield %x : f32 }"
+
+- id: linalg-fill-cast
+  since: {iree: 3.10.0}
+  when: [linalg.fill]
+  forward: linalg.cast_fill_value
+  summary: linalg.fill with a value of another type → with a cast before it
+  given: "%a: i8, %t: tensor<4xi32>"
+  example:
+    - "%0 = linalg.fill ins(%a : i8) outs(%t : tensor<4xi32>) -> tensor<4xi32>"
+    - |
+      %cast_1 = arith.extsi %a : i8 to i32
+      %0 = linalg.fill ins(%cast_1 : i32) outs(%t : tensor<4xi32>) -> tensor<4xi32>

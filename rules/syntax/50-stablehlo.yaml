@@ -64,6 +64,7 @@
 
 - id: mhlo
   since: {iree: 20230525}
+  checks: true
   when: [mhlo]
   forward: stablehlo.rename_mhlo
   summary: mhlo. → stablehlo.

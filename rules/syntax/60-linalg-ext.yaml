@@ -96,6 +96,16 @@
       %size_1 = tensor.dim %a, %axis_2 : tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>>
       %0 = iree_encoding.unset_encoding %a : tensor<?xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32]>> -> tensor<?xf32>{%size_1}
 
+- id: encoding-layouts
+  since: {iree: 3.4.0}
+  when: [layouts =]
+  forward: linalg_ext.encoding_to_layout
+  lossy: forward
+  summary: "an encoding with layouts → #iree_encoding.layout"
+  example:
+    - "func.func private @f(tensor<4x4xf32, #iree_encoding.encoding<operand_index = 1, op_type = matmul, element_types = [f32], layouts = [#iree_encoding.pad_encoding_layout<[0, 4]>]>>)"
+    - "func.func private @f(tensor<4x4xf32, #iree_encoding.layout<[#iree_encoding.pad_encoding_layout<[0, 4]>]>>)"
+
 - id: encoding-padding-hints
   since: {iree: 3.4.0}
   when: ["#iree_encoding.encoding"]
@@ -154,3 +164,50 @@
     - "%0 = iree_linalg_ext.sort dimension(0) outs(%a : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
     - "%sorted_1 = tensor.empty() : tensor<4xi32>\n%0 = iree_linalg_ext.sort dimension(0) ins(%a : tensor<4xi32>) outs(%sorted_1 : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
     - "%sorted_1 = tensor.empty() : tensor<4xi32>\n%0 = iree_linalg_ext.sort dimension(0) outs(%a : tensor<4xi32>) { ^bb0(%x: i32, %y: i32): %c = arith.cmpi slt, %x, %y : i32\niree_linalg_ext.yield %c : i1 } -> tensor<4xi32>"
+
+- id: im2col-k-order
+  since: {iree: 3.4.0}
+  when: [iree_linalg_ext.im2col]
+  forward: linalg_ext.add_im2col_k_order
+  backward: linalg_ext.drop_im2col_k_order
+  summary: iree_linalg_ext.im2col → with input_k_perm
+  given: "%a: tensor<1x9x2xf32>, %b: tensor<1x4x6xf32>"
+  example:
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [0] m_pos = [1] k_pos = [2] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [0] m_pos = [1] k_pos = [2] input_k_perm = [0, 1] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+
+- id: im2col-output-order
+  since: {iree: 3.9.0}
+  when: [iree_linalg_ext.im2col]
+  forward: linalg_ext.add_im2col_output_order
+  backward: linalg_ext.drop_im2col_output_order
+  summary: iree_linalg_ext.im2col → with output_perm
+  given: "%a: tensor<1x9x2xf32>, %b: tensor<1x4x6xf32>"
+  example:
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [0] m_pos = [1] k_pos = [2] input_k_perm = [0, 1] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [0] m_pos = [1] k_pos = [2] input_k_perm = [0, 1] output_perm = [0, 1, 2] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+
+- id: im2col-output-sizes
+  since: {iree: 3.12.0}
+  when: [iree_linalg_ext.im2col]
+  forward: linalg_ext.im2col_output_sizes
+  summary: m_offset and k_offset → offsets and output_sizes
+  given: "%a: tensor<1x9x2xf32>, %b: tensor<1x4x6xf32>"
+  example:
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] m_offset = [0] * [1] k_offset = [0] * [1] batch_pos = [0] m_pos = [1] k_pos = [2] input_k_perm = [0, 1] output_perm = [0, 1, 2] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+    - "%0 = iree_linalg_ext.im2col strides = [2] dilations = [1] kernel_size = [3] offsets = [0, 0, 0] output_sizes = [[1], [4], [3, 2]] batch_pos = [0] m_pos = [1] k_pos = [2] input_k_perm = [0, 1] output_perm = [0, 1, 2] ins(%a : tensor<1x9x2xf32>) outs(%b : tensor<1x4x6xf32>) -> tensor<1x4x6xf32>"
+
+- id: encoding-dimensions
+  since: {iree: 3.11.0}
+  when: [iteration_sizes]
+  forward: linalg_ext.add_encoding_dimensions
+  lossy: forward
+  summary: encoding_dims added, with 1 for a size that the tensor does not give
+  given: "%a: tensor<?x8xf32>"
+  example:
+    - "%0 = iree_encoding.set_encoding %a : tensor<?x8xf32> -> tensor<?x8xf32, #iree_encoding.encoding<operand_index = 0, op_type = matmul, element_types = [f32, f32, f32], user_indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>], iteration_sizes = [?, ?, 8]>>"
+    - |
+      %axis_2 = arith.constant 0 : index
+      %loop_size_1 = tensor.dim %a, %axis_2 : tensor<?x8xf32>
+      %loop_size_3 = arith.constant 1 : index
+      %0 = iree_encoding.set_encoding %a encoding_dims{%loop_size_1, %loop_size_3} : tensor<?x8xf32> -> tensor<?x8xf32, #iree_encoding.encoding<operand_index = 0, op_type = matmul, element_types = [f32, f32, f32], user_indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>], iteration_sizes = [?, ?, 8]>>

@@ -153,6 +153,7 @@
 
 - id: rdna3-intrinsics
   since: {iree: 3.3.0}
+  checks: true
   syntax: {"<WMMA_${result:F32|F16|BF16|I32}_16x16x16_${input:name}>": "<WMMAR3_${result}_16x16x16_$input>"}
   example:
     - "module attributes {a.b = #iree_gpu.mma_layout<WMMA_F32_16x16x16_F16>} {}"
@@ -167,6 +168,16 @@
   example:
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_outer_dims(1)'
     - 'iree_codegen.ukernel.generic "k" outs(%m : memref<?x?xf32>) strided_dims([[0]])'
+
+- id: native-vector-size
+  since: {iree: 3.6.0}
+  within: ["#iree_codegen.lowering_config"]
+  syntax: {", native_vector_size = [$sizes]>": ">"}
+  lossy: forward
+  summary: native_vector_size dropped from a lowering_config
+  example:
+    - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [[8]], native_vector_size = [4]>} {}"
+    - "module attributes {a.b = #iree_codegen.lowering_config<tile_sizes = [[8]]>} {}"
 
 - id: cpu-tiling-levels
   since: {iree: 3.6.0}
@@ -191,6 +202,7 @@
 
 - id: gpu-target-key
   since: {iree: 3.7.0}
+  checks: true
   syntax: {iree.gpu.target =: iree_codegen.target_info =}
   example:
     - 'module attributes {a.b = #hal.executable.target<"cuda", "cuda-nvptx-fb", {iree.gpu.target = 0}>} {}'
@@ -198,6 +210,7 @@
 
 - id: pipeline-attributes
   since: {iree: 3.12.0}
+  checks: true
   syntax:
     pipeline = SPIRV${p:name}: "pipeline = #iree_gpu.spirv_pipeline<$p>"
     pipeline = LLVMGPU${p:name}: "pipeline = #iree_gpu.pipeline<$p>"

@@ -10,6 +10,8 @@ from rules.engine.text import skip_space, top_level
 from rules.tokens import skip_brackets
 from rules.transforms.ir import array, braces, dense, dictionary, entries, integers, listed
 
+_MFMA_OPERANDS = "${a:value} * ${b:value} + ${c:value}"
+
 
 def _respell(code: str, ops: dict[str, str], value: str, spell: Callable[[list[int]], str]) -> str:
     def build(name: str, holes: Holes) -> str:
@@ -59,6 +61,16 @@ def _groups(op: str, opening: str, names: list[str]) -> Iterator[tuple[int, int,
             yield begin, end, values
 
 
+def _in_ops(code: str, ops: dict[str, str], change: Callable[[list[str], str], str]) -> str:
+    for name, names in ops.items():
+        code = edit_ops(code, (name,), partial(change, names.split())) if name.rstrip("*") in code else code
+    return code
+
+
+def _integer_type(op: str) -> str:
+    return "index" if op.startswith(("hal.", "util.")) else "i64"
+
+
 def to_properties(code: str, **ops: str) -> str:
     """`{inherent, other}` becomes `<inherent> {other}`."""
 
@@ -66,9 +78,12 @@ def to_properties(code: str, **ops: str) -> str:
         for start, end, values in _groups(op, "{", names):
             # An integer's type is now implied, unless it is part of the value, as a range's is.
             inherent = {
-                name: re.sub(r"^(\d+)\s*:\s*index$", r"\1", values.pop(name))
+                name: re.sub(rf"^(\d+)\s*:\s*{_integer_type(op)}$", r"\1", values.pop(name))
                 for name in names
                 if name in values
+            }
+            inherent = {
+                name: re.sub(r"^array<i64:\s*(.*)>$", r"[\1]", value) for name, value in inherent.items()
             }
             head = op[:start].rstrip()
             keyword = " attributes" if head.endswith("attributes") and values else ""
@@ -76,17 +91,18 @@ def to_properties(code: str, **ops: str) -> str:
             return f"{head} <{entries(inherent)}>{keyword}{braces(values)}{op[end:]}"
         return op
 
-    for name, names in ops.items():
-        code = edit_ops(code, (name,), partial(change, names.split())) if name in code else code
-    return code
+    return _in_ops(code, ops, change)
 
 
 def from_properties(code: str, **ops: str) -> str:
     def change(names: list[str], op: str) -> str:
         for start, end, values in _groups(op, "<", names):
             values = {
-                name: f"{value} : index" if value.isdigit() else value for name, value in values.items()
+                name: f"{value} : {_integer_type(op)}" if value.isdigit() else value
+                for name, value in values.items()
             }
+            if op.startswith("transform.iree.") and "workgroup_size" in values:
+                values["workgroup_size"] = array(integers(values["workgroup_size"]))
             if other := re.compile(r"(?:attributes\s*)?(?=\{)").match(op, skip_space(op, end)):
                 end = skip_brackets(op, other.end()) or end
                 values |= dictionary(op[other.end() + 1 : end - 1])
@@ -94,6 +110,52 @@ def from_properties(code: str, **ops: str) -> str:
             return f"{op[:start].rstrip()}{keyword}{braces(values)}{op[end:]}"
         return op
 
-    for name, names in ops.items():
-        code = edit_ops(code, (name,), partial(change, names.split())) if name in code else code
-    return code
+    return _in_ops(code, ops, change)
+
+
+def to_keywords(code: str, **ops: str) -> str:
+    """`{a = 1 : i32, b, other}` becomes `a = 1 b {other}`, in the order of the names."""
+
+    def change(names: list[str], op: str) -> str:
+        for start, end, values in _groups(op, "{", names):
+            own = {name: re.sub(r"\s*:\s*i\d+$", "", values.pop(name)) for name in names if name in values}
+            keywords = " ".join(entries({name: value}) for name, value in own.items())
+            return f"{op[:start].rstrip()} {keywords}{braces(values)}{op[end:]}"
+        return op
+
+    return _in_ops(code, ops, change)
+
+
+def mfma_shape_to_front(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        values = dictionary(holes["attrs"])
+        shape = [values.pop(name, "").partition(" ")[0] for name in "mnk"]
+        operands = fill(_MFMA_OPERANDS, holes)
+        return f"amdgpu.mfma {'x'.join(shape)} {operands}{braces(values)}" if all(shape) else None
+
+    return rewrite(code, f"amdgpu.mfma {_MFMA_OPERANDS} {{$attrs}}", build)
+
+
+def mfma_shape_to_attributes(code: str) -> str:
+    def build(holes: Holes) -> str:
+        shape = {name: f"{size} : i32" for name, size in zip("mnk", holes["shape"].split("x"), strict=False)}
+        values = {"blocks": "1 : i32"} | dictionary(holes["attrs"][1:-1]) | shape
+        return f"amdgpu.mfma {fill(_MFMA_OPERANDS, holes)}{braces(values)}"
+
+    return rewrite(code, f"amdgpu.mfma ${{shape:name}} {_MFMA_OPERANDS} ${{attrs:attrs}}", build)
+
+
+def mfma_keywords(code: str) -> str:
+    """Attributes at their defaults are left out, as the printer does."""
+
+    def build(holes: Holes) -> str:
+        values = {name: value.partition(" ")[0] for name, value in dictionary(holes["attrs"][1:-1]).items()}
+        values["blgp"] = holes["blgp"]
+        blocks, *others = (
+            f" {name}({value})" * (value not in ("", "0", "none"))
+            for name in ("blocks", "abid", "cbsz", "blgp")
+            for value in [values.pop(name, "")]
+        )
+        return f"amdgpu.mfma{blocks} {holes['product']} + {holes['sum']}{''.join(others)}{braces(values)}"
+
+    return rewrite(code, "amdgpu.mfma $product + ${sum:value} ${attrs:attrs} blgp = ${blgp:name}", build)

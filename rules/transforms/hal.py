@@ -7,7 +7,10 @@ from rules.engine.patterns import Holes, fill, rewrite
 from rules.transforms.ir import Scope, braces, dictionary, rewrite_statements
 
 _EXPORT = "hal.executable.export $head layout($layout)"
-_INDEX = re.compile(r"(%[\w$.-]++)\s*(?:=\s*arith\.constant\s+\d+\s*)?:\s*index\b")
+_INDEX = re.compile(
+    r"(%[\w$.-]++)\s*(?:=\s*(?:arith\.constant\s+\d+|hal\.executable\.export\.ordinal\s+target\([^()]*\))\s*)?"
+    r":\s*index\b"
+)
 
 
 def list_executable_targets(code: str) -> str:

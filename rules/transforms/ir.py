@@ -14,6 +14,7 @@ _SHAPED = re.compile(r"(\w+)<\s*((?>(?:(?:\d{1,18}|\?|\*|\[\d+\])\s*x\s*)*))(.*)
 _ALIAS = re.compile(r"(?<!\S)([#!][\w$.-]++)\s*=\s*(?:type\s+)?")
 _RESULTS = re.compile(r"(%[\w$.-]++(?::\d+)?(?>(?:,\s*%[\w$.-]++)*))\s*=\s*\Z")
 _CONSTANT = re.compile(r'(%[\w$.-]++)\s*=\s*"?(?:tosa\.const(?:_shape)?|arith\.constant)\b"?|\.func\b')
+_MAP = re.compile(r"affine_map<\s*\(([^()]*)\)\s*->\s*\((.*)\)\s*>", re.DOTALL)
 _OPERANDS = re.compile(r"(?>(?:%[\w$.#-]++(?:\s*,\s*)?)*)")
 
 
@@ -47,6 +48,14 @@ def integers(text: str) -> list[int]:
         for size in tensor.shape:
             values *= int(size) if int(size) * len(values) <= 1024 else 1  # These are lists of axes.
     return values
+
+
+def affine_map(text: str) -> tuple[int, list[int | None]] | None:
+    """How many dimensions a map has, and which one each result is. None stands for any other expression."""
+    if not (match := _MAP.fullmatch(text)):
+        return None
+    names = {name: axis for axis, name in enumerate(split_list(match[1]))}
+    return len(names), [names.get(result) for result in split_list(match[2])]
 
 
 def listed(items: Iterable[object]) -> str:

@@ -6,8 +6,9 @@ from functools import partial
 from rules.engine.ir import edit_ops
 from rules.engine.patterns import Holes, fill, rewrite
 from rules.tokens import split_list
-from rules.transforms.ir import Op, Scope, listed, rewrite_ops, shaped
+from rules.transforms.ir import Op, Scope, listed, rewrite_ops, rewrite_statements, shaped
 
+_NUMBER_TYPE = re.compile(r"(i|f|bf)(\d{1,3})")
 _MAPS = (
     "linalg.map ins($ins) outs(${out:value} : $type) ${attrs:attrs} ($arguments)",
     "linalg.map outs(${out:value} : $type) ${attrs:attrs} ($arguments)",
@@ -133,3 +134,32 @@ def iterators_to_enums(code: str) -> str:
 
 def iterators_to_strings(code: str) -> str:
     return _respell_iterators(code, r"#linalg\.iterator_type<(\w+)>", r'"\1"')
+
+
+def cast_fill_value(code: str) -> str:
+    """The op once converted its value to the element type by itself, as a signed number."""
+    scope = Scope(code)
+    source = "linalg.fill ${attrs:attrs} ins(${value:value} : ${from:name}) outs(${out:value} : ${type:term})"
+
+    def build(holes: Holes) -> list[str] | None:
+        tensor = shaped(scope.resolve(holes["type"]))
+        old, new = (
+            _NUMBER_TYPE.fullmatch(type_)
+            for type_ in (holes["from"], scope.resolve(tensor.element) if tensor else "")
+        )
+        if not old or not new or (old[1] == "i", old[2]) == (new[1] == "i", new[2]):
+            return None
+        is_wider = int(new[2]) > int(old[2])
+        cast = {
+            (False, False): "extf" if is_wider else "truncf",
+            (True, True): "extsi" if is_wider else "trunci",
+            (True, False): "sitofp",
+            (False, True): "fptosi",
+        }[old[1] == "i", new[1] == "i"]
+        value = scope.fresh("cast")
+        return [
+            f"{value} = arith.{cast} {holes['value']} : {old[0]} to {new[0]}",
+            fill(source, holes | {"value": value, "from": new[0]}),
+        ]
+
+    return rewrite_statements(code, source, build)

@@ -6,6 +6,7 @@ from rules.engine.patterns import Holes, fill, rewrite
 from rules.tokens import split_list
 from rules.transforms.ir import (
     Scope,
+    affine_map,
     braces,
     dictionary,
     entries,
@@ -186,3 +187,115 @@ def sort_into_new_tensors(code: str) -> str:
         ]
 
     return rewrite_statements(code, head + " outs(${values:values} : $types)", build)
+
+
+def encoding_to_layout(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        layouts = dictionary(holes["fields"]).get("layouts")
+        return f"#iree_encoding.layout<{layouts}>" if layouts else None
+
+    return rewrite(code, _ENCODING, build)
+
+
+def add_encoding_dimensions(code: str) -> str:
+    """Each `?` among the iteration sizes needs a value. One that the tensor does not have is given as 1."""
+    scope = Scope(code)
+    head = "iree_encoding.${op:set_encoding|unset_encoding} ${source:value}"
+    types = " : ${from:term} -> ${to:term}"
+
+    def build(holes: Holes) -> list[str] | None:
+        is_set = holes["op"] == "set_encoding"
+        tensor = shaped(scope.resolve(holes["to" if is_set else "from"]))
+        encoding = scope.resolve(tensor.extras[0]) if tensor and tensor.extras else ""
+        fields = dictionary(encoding.partition("<")[2][:-1])
+        maps = split_list(scope.resolve(fields.get("user_indexing_maps", ""))[1:-1])
+        own = (
+            maps[index] for index in integers(fields.get("operand_index", ""))[:1] if 0 <= index < len(maps)
+        )
+        axes = (affine_map(scope.resolve(next(own, ""))) or (0, []))[1] if is_set else []
+        lines, values = [], []
+        for loop, size in enumerate(split_list(fields.get("iteration_sizes", "")[1:-1])):
+            if size == "?":
+                values.append(scope.fresh("loop_size"))
+                if loop in axes:
+                    axis = scope.fresh("axis")
+                    lines.append(f"{axis} = arith.constant {axes.index(loop)} : index")
+                    lines.append(f"{values[-1]} = tensor.dim {holes['source']}, {axis} : {holes['from']}")
+                else:
+                    lines.append(f"{values[-1]} = arith.constant 1 : index")
+        return [*lines, fill(f"{head} encoding_dims{{{listed(values)}}}{types}", holes)] if values else None
+
+    return rewrite_statements(code, head + types, build)
+
+
+def add_im2col_k_order(code: str) -> str:
+    def build(holes: Holes) -> str:
+        order = list(range(len(integers(holes["m"])) + len(integers(holes["k"]))))
+        return fill(f"m_pos = [$m] k_pos = [$k] input_k_perm = {order} ins", holes)
+
+    return rewrite(code, "m_pos = [$m] k_pos = [$k] ins", build)
+
+
+def add_im2col_output_order(code: str) -> str:
+    scope, operands = Scope(code), "ins($in) outs(${out:value} : ${type:term})"
+
+    def build(holes: Holes) -> str | None:
+        output = shaped(scope.resolve(holes["type"]))
+        order = list(range(len(output.shape))) if output else None
+        return fill(f"input_k_perm = [$k] output_perm = {order} {operands}", holes) if order else None
+
+    return rewrite(code, f"input_k_perm = [$k] {operands}", build)
+
+
+def drop_im2col_output_order(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        order = integers(holes["order"])
+        return fill("input_k_perm = [$k]", holes) if order == sorted(order) else None
+
+    return rewrite(code, "input_k_perm = [$k] output_perm = [$order]", build)
+
+
+def drop_im2col_k_order(code: str) -> str:
+    def build(holes: Holes) -> str | None:
+        order = integers(holes["order"])
+        return fill("k_pos = [$k] ins", holes) if order == sorted(order) else None
+
+    return rewrite(code, "k_pos = [$k] input_k_perm = [$order] ins", build)
+
+
+def im2col_output_sizes(code: str) -> str:
+    """Offsets with strides become offsets with the sizes that each output dimension is made of."""
+    scope = Scope(code)
+    window = "strides = [$strides] dilations = [$dilations] kernel_size = [$kernel]"
+    rest = (
+        "batch_pos = [$batch] m_pos = [$m] k_pos = [$k] input_k_perm = [$order] output_perm = [$out]"
+        " ins(${input:value} : ${type:term})"
+    )
+
+    def build(holes: Holes) -> str | None:
+        source = shaped(scope.resolve(holes["type"]))
+        if not source or "?" in source.shape or "%" in holes["kernel"]:
+            return None
+        strides, dilations, kernel, batch, rows, channels, order = (
+            integers(holes[name]) for name in ("strides", "dilations", "kernel", "batch", "m", "k", "order")
+        )
+        sizes = dict(enumerate(integers(" ".join(source.shape))))
+        windows = zip(rows, kernel, strides, dilations, strict=False)
+        if not sizes.keys() >= {*batch, *rows, *channels} or 0 in strides or order != sorted(order):
+            return None
+        m_sizes = [(sizes[axis] - (size - 1) * gap - 1) // step + 1 for axis, size, step, gap in windows]
+        k_sizes = dict(zip(rows, kernel, strict=False)) | {axis: sizes[axis] for axis in channels}
+        groups, offsets = [[sizes[axis]] for axis in batch], ["0"] * len(batch)
+        for name, whole in (
+            ("m_offsets", m_sizes),
+            ("k_offsets", [k_sizes[axis] for axis in sorted(k_sizes)]),
+        ):
+            own = split_list(holes[name])
+            if len(own) not in (1, len(whole)):
+                return None
+            groups += [whole] if len(own) == 1 else [[size] for size in whole]
+            offsets += own
+        return fill(f"{window} offsets = [{listed(offsets)}] output_sizes = {groups} {rest}", holes)
+
+    offsets = "m_offset = [$m_offsets] * [$m_strides] k_offset = [$k_offsets] * [$k_strides]"
+    return rewrite(code, f"{window} {offsets} {rest}", build)

@@ -188,3 +188,25 @@ def alias_aligned_memref(code: str) -> str:
         ]
 
     return rewrite_statements(code, source, build, with_results=True)
+
+
+def match_output_shape(code: str) -> str:
+    """A size must be a value exactly where the type has `?`. One that contradicts the type stays wrong."""
+    scope = Scope(code)
+    source = "${v:value} [$groups] output_shape [$sizes] ${attrs:attrs} : ${from:term} into ${to:term}"
+
+    def build(op: str, holes: Holes) -> list[str] | None:
+        result, sizes = shaped(scope.resolve(holes["to"])), split_list(holes["sizes"])
+        if not result or len(sizes) != len(result.shape):
+            return None
+        lines, matched = [], list(sizes)
+        for axis, (size, typed) in enumerate(zip(sizes, result.shape, strict=True)):
+            if typed == "?" and size.isdigit():
+                matched[axis] = scope.fresh("size")
+                lines.append(f"{matched[axis]} = arith.constant {size} : index")
+            elif typed.isdigit() and size.startswith("%"):
+                matched[axis] = typed
+        return [*lines, fill(op, holes | {"sizes": listed(matched)})] if matched != sizes else None
+
+    op = f"tensor.expand_shape {source}"
+    return rewrite_statements(code, op, partial(build, op))

@@ -19,7 +19,7 @@ def apply(rule, direction, text):
     if rule.is_for_commands:
         tool, *args = shlex.split(text)
         command, rewrite = apply_to_command(step, Command(tool, tuple(args)), mask(rule.given or ""))
-        return " ".join((command.tool, *command.args)), rewrite
+        return shlex.join((command.tool, *command.args)), rewrite
     code, rewrite = apply_to_ir(step, mask(text))
     return unmask(code, text), rewrite
 
@@ -42,6 +42,7 @@ def test_example(rule):
     for direction in directions(rule):
         before, after = cases[direction]
         result, rewrite = apply(rule, direction, before)
-        assert result.split() == after.split()
+        words = shlex.split if rule.is_for_commands else str.split
+        assert words(result) == words(after)
         assert rewrite.rule == rule.id
         assert apply(rule, direction, result) == (result, None), "applying it again changes nothing"
