@@ -50,18 +50,22 @@ CODE_LINE = re.compile(r"^[ \t]*(?!//)\S", re.MULTILINE)
 OP_NAME = re.compile(r'"?[a-z_]\w*\.[\w.-]+"?')
 
 
-def read_chunks(git_dir: str, tag: str, root: str, folder: str = "") -> dict[str, str]:
+def read_files(git_dir: str, tag: str, root: str, folder: str = "") -> dict[str, str]:
+    """The `.mlir` files of a folder at a tag, by their paths below `root`."""
     command = ["git", "-C", git_dir, "archive", tag, "--", f"{Path(root, folder)}/*.mlir"]
     archive = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    chunks = {}
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        for member in filter(tarfile.TarInfo.isfile, tar):
-            stem = "-".join(Path(member.name).relative_to(root).with_suffix("").parts)
-            file = tar.extractfile(member)
-            for index, chunk in enumerate(SEPARATOR.split(file.read().decode() if file else "")):
-                if CODE_LINE.search(chunk) and "expected-error" not in chunk:
-                    chunks[f"{stem}.{index:03}.mlir"] = chunk
-    return chunks
+        members = ((member.name, tar.extractfile(member)) for member in filter(tarfile.TarInfo.isfile, tar))
+        return {str(Path(name).relative_to(root)): file.read().decode() for name, file in members if file}
+
+
+def read_chunks(git_dir: str, tag: str, root: str, folder: str = "") -> dict[str, str]:
+    return {
+        f"{'-'.join(Path(path).with_suffix('').parts)}.{index:03}.mlir": chunk
+        for path, text in read_files(git_dir, tag, root, folder).items()
+        for index, chunk in enumerate(SEPARATOR.split(text))
+        if CODE_LINE.search(chunk) and "expected-error" not in chunk
+    }
 
 
 def sample(chunks: dict[str, str], count: int) -> dict[str, str]:
@@ -91,7 +95,7 @@ def lost_something(before: str, after: str) -> bool:
 
 
 @contextmanager
-def iree_lab() -> Iterator[Session]:
+def iree_session() -> Iterator[Session]:
     settings = load_settings(None)
     with Services(settings, StoredRuns(connect(settings.database_url))).session("iree") as session:
         yield session
@@ -99,7 +103,7 @@ def iree_lab() -> Iterator[Session]:
 
 def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
     totals: dict[str, Counter[str]] = {"input": Counter(), "mid": Counter()}
-    with iree_lab() as session:
+    with iree_session() as session:
         build = history.named(session.source.releases, name)
 
         def verifies(ir: str) -> bool:

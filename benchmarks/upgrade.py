@@ -61,6 +61,7 @@ def measure(folder: Path, program: str, megabytes: int) -> tuple[float, float]:
         "upgrade",
         str(source),
         "--build=3.14.0",
+        "--no-verify",
         f"--out={folder / 'out'}",
     ]
     start = time.perf_counter()

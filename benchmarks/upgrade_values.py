@@ -12,7 +12,7 @@ from collections import Counter
 
 import numpy as np
 
-from benchmarks.chunks import iree_lab, read_chunks, sample
+from benchmarks.chunks import iree_session, read_chunks, sample
 from reproducers.builds import history
 from reproducers.builds.model import Build
 from reproducers.evaluate.session import Session
@@ -68,7 +68,7 @@ def results(session: Session, build: Build, ir: str, functions: list[str]) -> di
 
 def main(git_dir: str, count: str = "30") -> None:
     outcomes: Counter[str] = Counter()
-    with iree_lab() as session:
+    with iree_session() as session:
         newest = history.named(session.source.releases, NEWEST)
         for version, tag in TAGS.items():
             changed = {

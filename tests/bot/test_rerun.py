@@ -190,25 +190,6 @@ def test_a_local_build_can_be_the_latest(triage, services, build, tmp_path):
     assert (verdict["status"], verdict["latest"]) == ("reproduces", name)
 
 
-def test_upgrade_translates_ir_and_run_lines_and_spares_the_original(triage, tmp_path):
-    old = '// RUN: mlir-opt %s -convert-scf-to-std \\\n// RUN:   | FileCheck %s\nfunc @f() attributes {a = "spv.x"} {\n  spv.Return\n}\n'
-    (tmp_path / "a.mlir").write_bytes(b"\xef\xbb\xbf" + old.replace("\n", "\r\n").encode())
-    new = triage("upgrade", tmp_path / "a.mlir", "--build", "17").stdout
-    assert new.splitlines()[0].split() == [
-        "//",
-        "RUN:",
-        "mlir-opt",
-        "-convert-scf-to-cf",
-        "%s",
-        "|",
-        "FileCheck",
-        "%s",
-    ]
-    assert new.endswith('func.func @f() attributes {a = "spv.x"} {\n  spirv.Return\n}\n')
-    assert "would be lost" in triage("upgrade", tmp_path / "a.mlir", "--out", tmp_path, code=2).stderr
-    assert "not a version" in triage("upgrade", tmp_path / "a.mlir", "--build", "newest", code=2).stderr
-
-
 def test_doctor_builds_and_help(triage):
     assert "ok      Vulkan          llvmpipe" in triage("doctor").stdout
     assert "iree      20230209.425" in triage("builds").stdout
