@@ -5,7 +5,8 @@ python -m benchmarks.lit_tests GIT_DIR [BUILD [TAG...]]
 GIT_DIR is a clone of IREE, bare or not. A test is a file with a RUN line in Codegen, DispatchCreation or
 Flow. It runs if every compiler on its RUN lines ends as lit expects, expected diagnostics included. A test
 is left out only if it names a pass of its own tag that the build does not know under any name in the rules;
-each such pass is listed. Every failure is printed to standard error.
+each such pass is listed, as is each op that the build does not know.
+Every failure is printed to standard error.
 """
 
 import re
@@ -27,6 +28,7 @@ TUNING_TAGS = ("v3.3.0", "v3.10.0")
 HELD_OUT_TAGS = ("v3.5.0",)
 AREAS = ("Codegen", "DispatchCreation", "Dialect/Flow")
 UNKNOWN_PASS = re.compile(r"'([\w-]+)' does not refer to a registered pass")
+UNKNOWN_OP = re.compile(r"custom op '([\w.]+)' is unknown")
 UNKNOWN_OPTION = re.compile(r"Unknown command line argument '-+([\w-]+)")
 
 
@@ -57,6 +59,7 @@ def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
                     batch += [files.Upgraded(file, source, form)] * ("RUN:" in text)
             counts: Counter[str] = Counter()
             removed: Counter[str] = Counter()
+            unknown_ops: Counter[str] = Counter()
             build = history.named(session.source.releases, name)
             for test, problems in zip(batch, verify_all(session, build, batch), strict=True):
                 troubles = {problem.trouble for problem in problems}
@@ -64,13 +67,15 @@ def main(git_dir: str, name: str = "3.14.0", *tags: str) -> None:
                     removed[gone] += 1
                     continue
                 counts["fail" if troubles - {Trouble.CHECK} else "run" if troubles else "pass"] += 1
+                unknown_ops.update(UNKNOWN_OP.findall(" ".join(each.message for each in problems))[:1])
                 for problem in problems:
                     print(f"{tag} {test.source.name} {problem.trouble}: {problem.message}", file=sys.stderr)
         tests, running = counts.total(), counts["run"] + counts["pass"]
         print(
             f"{tag}: {len(batch)} tests, {tests} whose passes exist; {running} run ({running / tests:.1%}), "
             f"{counts['pass']} also pass FileCheck ({counts['pass'] / tests:.1%})\n"
-            f"  passes that are gone: {', '.join(f'{gone} ({count})' for gone, count in removed.items())}",
+            f"  left out, for passes that are gone: {dict(removed)}\n"
+            f"  failing, for ops that the build does not know: {dict(unknown_ops)}",
             flush=True,
         )
 

@@ -84,7 +84,8 @@ class _Run:
 
     def __init__(self, steps: _Plan) -> None:
         self._steps = steps
-        self._code = ""  # The longest chunk, masked: what rules for commands look at.
+        self._code = ""  # The longest chunk, masked: what functions for commands look at.
+        self._unmet = {text for step in steps.commands for text in step.rule.when}  # By any chunk so far.
         self.rewrites: dict[Rewrite, None] = {}
 
     def ir(self, source: str) -> str:
@@ -112,6 +113,7 @@ class _Run:
                 if rewrite:
                     self.rewrites[rewrite], changed = None, True
             self._code = max(self._code, code, key=len)
+            self._unmet = {text for text in self._unmet if text not in code}
             if changed:
                 yield start, marker.start(), unmask(code, source)
             start = marker.start()
@@ -124,6 +126,8 @@ class _Run:
 
     def command(self, command: Command) -> Command:
         for step in self._steps.commands:
+            if step.rule.when and self._unmet.issuperset(step.rule.when):
+                continue
             command, rewrite = apply_to_command(step, command, self._code)
             if rewrite:
                 self.rewrites[rewrite] = None

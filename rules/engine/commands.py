@@ -69,9 +69,7 @@ def _apply(pair: Pair, command: Command) -> Command:
 def apply_to_command(step: Step, command: Command, code: str) -> tuple[Command, Rewrite | None]:
     """`code` is the masked IR, as already translated: some options depend on it."""
     rule = step.rule
-    if (rule.tools and command.tool not in rule.tools) or (
-        rule.when and not any(text in code for text in rule.when)
-    ):
+    if rule.tools and command.tool not in rule.tools:
         return command, None
     original, applied = command, []
     for pair in step.pairs:

@@ -342,6 +342,18 @@
     - iree-opt --iree-codegen-reconcile-translation-info=fold-split-reduction-loop-into-workgroup-mapping-loop=true
     - iree-opt --iree-codegen-reconcile-translation-info
 
+- id: online-attention-first
+  since: {iree: 3.12.0}
+  for: [iree-opt]
+  when: [iree_linalg_ext.attention]
+  forward: pipelines.precede
+  with: {iree-llvmgpu-lower-executable-target: iree-linalg-ext-convert-attention-to-online-attention}
+  summary: iree-llvmgpu-lower-executable-target → after the conversion to online attention
+  given: iree_linalg_ext.attention
+  example:
+    - iree-opt --pass-pipeline=func.func(iree-llvmgpu-lower-executable-target)
+    - iree-opt '--pass-pipeline=func.func(iree-linalg-ext-convert-attention-to-online-attention, iree-llvmgpu-lower-executable-target)'
+
 - id: dispatch-config
   since: {iree: 3.12.0}
   for: [iree-opt]

@@ -104,6 +104,7 @@
 - id: linalg-named-elementwise
   since: {mlir: 21, iree: 3.3.0}
   until: {mlir: 24, iree: 3.13.0}
+  checks: true
   syntax:
     "linalg.${f:add|sub|mul|div|div_unsigned|powf|select|exp|log|abs|ceil|floor|negf|reciprocal|round|sqrt|rsqrt|square|tanh|erf} ${a:attrs} ins": "linalg.elementwise kind=#linalg.elementwise_kind<$f> $a ins"
     "linalg.${f:max|min} ${a:attrs} ins": "linalg.elementwise kind=#linalg.elementwise_kind<${f}_signed> $a ins"
@@ -115,6 +116,7 @@
 
 - id: linalg-elementwise-kind
   since: {mlir: 24, iree: 3.13.0}
+  checks: true
   syntax:
     "linalg.elementwise kind=#linalg.elementwise_kind<${f:name}>": linalg.elementwise <$f>
   given: "%a: tensor<4xf32>"

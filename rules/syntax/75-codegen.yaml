@@ -159,6 +159,24 @@
     - "module attributes {a.b = #iree_gpu.mma_layout<WMMA_F32_16x16x16_F16>} {}"
     - "module attributes {a.b = #iree_gpu.mma_layout<WMMAR3_F32_16x16x16_F16>} {}"
 
+- id: buffer-access-names
+  since: {iree: 3.5.0}
+  names:
+    iree_codegen.load_from_memref: iree_codegen.load_from_buffer
+    iree_codegen.store_to_memref: iree_codegen.store_to_buffer
+  given: "%m: memref<2xi8>"
+  example:
+    - "%0 = iree_codegen.load_from_memref %m : memref<2xi8> -> tensor<2xi8>"
+    - "%0 = iree_codegen.load_from_buffer %m : memref<2xi8> -> tensor<2xi8>"
+
+- id: identity-resolver
+  since: {iree: 3.6.0}
+  until: {iree: 3.9.0}
+  names: {"#iree_codegen.encoding_nop_layout": "#iree_encoding.identity_resolver"}
+  example:
+    - "module attributes {a.b = #iree_codegen.encoding_nop_layout} {}"
+    - "module attributes {a.b = #iree_encoding.identity_resolver} {}"
+
 - id: ukernel-strided-dims
   since: {iree: 3.6.0}
   when: [strided_outer_dims]

@@ -168,6 +168,20 @@ def lift_out_of_functions(command: Command, code: str, passes: str) -> Command:
     return map_values(command, _OPTION, lambda pipeline: _regrouped(pipeline, change))
 
 
+def precede(command: Command, code: str, **needed: str) -> Command:
+    """`needed` gives, for each pass, one that it used to run itself and that must now come before it."""
+
+    def change(pipeline: str) -> str:
+        present = {item.name for item in pipelines.passes(pipeline)}
+        missing = {name: first for name, first in needed.items() if first not in present}
+        return pipelines.respelt(
+            pipeline,
+            lambda item: f"{missing[item.name]}, {item.name}{item.options}" if item.name in missing else None,
+        )
+
+    return map_values(command, _OPTION, change)
+
+
 def reconcile_through_dispatch_config(command: Command, code: str) -> Command:
     """The passes that set an export's sizes now run in its module, between two that carry them in and out."""
 

@@ -188,3 +188,12 @@ def test_damaged_ir_is_translated_without_an_error_or_a_leaked_placeholder(ir, r
     result = translate(release, ir)
     assert not {"\x01", "\x0b"} & set(result.ir)
     assert result.rewrites or result.ir == ir
+
+
+@pytest.mark.parametrize(
+    ("part", "passes"), [("iree_linalg_ext.attention", 2), ("// iree_linalg_ext.attention", 1)]
+)
+def test_a_command_follows_what_any_part_of_a_split_file_holds(part, passes):
+    ir = f"{part}\n// -----\n{'func.func private @f()' * 9}"
+    result = translate("iree 3.14.0", ir, "iree-opt -pass-pipeline=any(iree-llvmgpu-lower-executable-target)")
+    assert len(result.commands[0].args[0].split(",")) == passes
