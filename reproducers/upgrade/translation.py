@@ -22,7 +22,7 @@ def translate_file(translator: Translator, source: Source, release: Release) -> 
     edits = (
         edit
         for call, old, new in calls
-        if call.command == old
+        if call.command == old != new
         for edit in run_lines.respell(form.ir, call, new)
     )
     return replace(form, ir=splice(form.ir, edits))

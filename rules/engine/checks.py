@@ -12,7 +12,7 @@ from rules.model import Rewrite
 
 _SUFFIX = r"-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+)"
 _DIRECTIVE = re.compile(
-    rf"//[ \t/]*+(?:(?P<prefix>[A-Za-z][\w-]{{0,63}}?)(?P<suffix>{_SUFFIX})?(?:\{{LITERAL\}})?:"
+    rf"///?[ \t]*+(?:(?P<prefix>[A-Za-z][\w-]{{0,63}}?)(?P<suffix>{_SUFFIX})?(?:\{{LITERAL\}})?:"
     r"|expected-(?:error|warning|note|remark)\b[^{\r\n]{0,32}+\{\{)(?P<text>[^\r\n]*+)"
 )
 _PREFIX_OPTION = re.compile(r"""-check-prefix(?:es)?[= ]["']?([\w,-]+)""")
@@ -67,8 +67,8 @@ def rename_in_checks(ir: str, steps: Sequence[Step]) -> tuple[str, list[Rewrite]
 def weakened_checks(before: str, after: str) -> Iterator[Rewrite]:
     """A lossy rewrite for each CHECK-NOT that names a thing which only one of the two programs has."""
     old, new = _forbidden(before), _forbidden(after)
-    old_code, new_code = (mask(before), mask(after)) if old else ("", "")
-    for was, now in zip(old, new, strict=False):
+    old_code, new_code = (" ".join(set(_NAME.findall(mask(ir)))) if old else "" for ir in (before, after))
+    for was, now in dict.fromkeys(zip(old, new, strict=False)):
         if _occurs(was, old_code) != _occurs(now, new_code):
             yield Rewrite("check-not", f"`CHECK-NOT: {now.strip()}` may no longer mean the same", lossy=True)
 
@@ -130,5 +130,6 @@ def _would_merge(step: Step, file: str, new_names: set[str]) -> bool:
 
 def _means_another(step: Step, code: str, old_names: set[str]) -> bool:
     """FileCheck matches any part of a name, so an old name may stand for a longer one that stays."""
-    longer = (name for name in _names(code) - old_names if any(old in name for old in old_names))
-    return any(not apply_to_ir(step, name)[1] for name in longer)
+    names = _names(code) - old_names
+    staying = "\n".join(names & _names(apply_to_ir(step, "\n".join(names))[0]))
+    return any(old in staying for old in old_names)

@@ -114,6 +114,8 @@ def _gather(scope: Scope, holes: Holes) -> str | None:
     read: list[int | None] = list(range(len(indices) - len(vector.shape), len(indices)))
     if permutation := affine_map(scope.resolve(attributes.pop("permutation_map", ""))):
         read = permutation[1]
+    if len(read) != len(vector.shape):
+        return None
     axes = {axis: f"d{place}" for place, axis in enumerate(read) if axis is not None}
     gathered = {axis: index.partition(":") for axis, index in enumerate(indices) if index != "None"}
     symbols = {axis: f"s{place}" for place, axis in enumerate(gathered)}
