@@ -21,6 +21,7 @@ from reproducers.model import InfrastructureError, InputError, Outcome, Thread, 
 log = logging.getLogger(__name__)
 
 ISSUES_PER_CORE = 2  # While one is being read, the other keeps the core busy.
+FAULT = "The bot met trouble of its own, which its log names."
 
 
 @dataclass(frozen=True)
@@ -118,8 +119,11 @@ def _entry(
             builds = (target.build(reproducer.wants_assertions) for target in (base, new))
             found = difference(reproducer, verdict, *builds)
     except Exception as error:  # One issue must not cost the rest.
-        if not isinstance(error, InputError | InfrastructureError | OSError):
-            log.exception("%s met a bug in triage", thread.key)
-        found = Difference(Change.SKIPPED, note=str(error) or repr(error))
-        is_fault = not isinstance(error, InputError)
+        is_fault, is_bug = (
+            not isinstance(error, InputError),
+            not isinstance(error, InfrastructureError | OSError),
+        )
+        if is_fault:  # Its message can name the bot's files, and the note may be posted.
+            log.error("%s could not be compared: %s", thread.key, error, exc_info=is_bug)
+        found = Difference(Change.SKIPPED, note=FAULT if is_fault else str(error))
     return Entry(thread.key, thread.title, thread.is_open, found, is_fault)

@@ -12,12 +12,13 @@ from dataclasses import replace
 import pytest
 
 from bot.compare import pull_request, rendering
-from bot.compare.backlog import Comparison, Entry
+from bot.compare.backlog import Comparison, Entry, compare
 from bot.config import Settings
+from bot.targets import Target
 from bot.triager import Options, Triager
 from db import verdicts
 from db.engine import connect
-from reproducers.builds.model import TOOL_FOLDERS
+from reproducers.builds.model import TOOL_FOLDERS, Package
 from reproducers.compare.difference import Change, Difference
 from reproducers.extract.files import read_file
 from reproducers.model import Assumed, Assumption, InputError, Observation, Outcome, Post, Reason, Thread
@@ -162,3 +163,18 @@ def test_a_pull_request_is_told_what_it_fixes_and_brings_back(backlog, settings,
         pull_request.reply(triager, thread)
     with pytest.raises(InputError, match="not one"):
         pull_request.reply(triager, replace(thread, is_pull_request=False))
+
+
+def test_a_fault_of_the_bot_is_no_difference_and_names_no_file(backlog, settings, build, tmp_path):
+    def install(_):
+        raise OSError(f"{tmp_path} is full")
+
+    older = build("iree", OLDER)
+    unwritable = replace(older, compiler=Package(f"test-{uuid.uuid4().hex}", install))
+
+    comparison = compare(Triager(settings, backlog[0], Options()), Target(older), Target(unwritable))
+
+    assert [(entry.difference.change, entry.is_fault) for entry in comparison.entries] == [
+        (Change.SKIPPED, True)
+    ] * 2
+    assert "### Not compared" in (printed := rendering.as_markdown(comparison)) and "is full" not in printed
