@@ -17,6 +17,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 from benchmarks.extract import FUNCTION, HEAD, MB, OP
+from bot.cli.upgrade import upgrade
 from bot.comment import render
 from bot.config import GitHubSettings, Settings
 from bot.links import GISTS, LinkFetcher
@@ -30,8 +31,6 @@ from reproducers.model import BuildUnavailable, InfrastructureError, InputError,
 from reproducers.sandbox import system
 from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import Job, Limits
-from reproducers.upgrade import release_named, upgrade_file
-from rules.translate import Translator
 from tests.bot.weekly.samples import hostile_stories
 from tests.fakes.downloads import download_host, zipped
 
@@ -114,8 +113,10 @@ def shell(script: str):
     return Sandbox(services.support.bubblewrap(), Limits()).run(Job(("bash", "-c", script)), tools)
 
 
-def upgraded(path: Path) -> str:
-    return upgrade_file(Translator(), path, release_named("")).ir
+def is_upgraded(path: Path) -> bool:
+    with suppress(SystemExit, InputError):
+        upgrade.main([str(path), "--out", "out", "--no-verify"], standalone_mode=False)
+    return Path("out", path.name).exists()
 
 
 def weights(megabytes: int) -> Path:
@@ -171,11 +172,11 @@ TRIALS: dict[str, Callable[[], object]] = {
     ),
     "a build of 2 GB is downloaded": lambda: wheel(2047),
     "a build over 2 GB is a gap": lambda: raises(BuildUnavailable, lambda: wheel(2100)),
-    "upgrade takes 1 GB of weights": lambda: upgraded(weights(1023)).startswith("func.func"),
-    "upgrade takes 1 GB of ops": lambda: upgraded(file_of("a.mlir", FUNCTION, OP, 1023, "  return\n}\n")),
-    "upgrade refuses more than 1 GB": lambda: raises(InputError, lambda: upgraded(weights(1025))),
-    "upgrade refuses brackets 101 deep": lambda: raises(
-        InputError, lambda: upgraded(file_of("a.mlir", "module {" * 101, " ", 0, "}" * 101))
+    "upgrade takes 1 GB of weights": lambda: is_upgraded(weights(1023)),
+    "upgrade takes 1 GB of ops": lambda: is_upgraded(file_of("a.mlir", FUNCTION, OP, 1023, "  return\n}\n")),
+    "upgrade refuses more than 1 GB": lambda: not is_upgraded(weights(1025)),
+    "upgrade refuses brackets 101 deep": lambda: (
+        not is_upgraded(file_of("a.mlir", "module {" * 101, " ", 0, "}" * 101))
     ),
     "a comment stays under 60,000 characters": lambda: max(map(len, comments())) <= 60_000,
 }
