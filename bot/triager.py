@@ -25,6 +25,7 @@ from db.runs import StoredRuns
 from reproducers.builds.budget import Budget
 from reproducers.builds.model import Build
 from reproducers.evaluate.execution.devices import LAVAPIPE, open_device
+from reproducers.export.download import folders
 from reproducers.extract import Fetcher, read_report
 from reproducers.model import (
     Explanation,
@@ -87,6 +88,7 @@ class Triager:
         with self.judged(thread, options) as (verdict, investigation):
             if options.will_post and verdict.live and investigation:
                 verdict = self._with_cause(thread, verdict, investigation)
+            files = folders(investigation) if investigation and not verdict.is_what_if else None
             if options.online and investigation:
                 reading = investigation.candidate.reading
                 evidence = thread, verdict.signature, reading.ir, reading.commands
@@ -101,7 +103,7 @@ class Triager:
             verdict = replace(verdict, is_what_if=True)
             what_ifs.save(self.engine, thread, verdict)
         else:
-            verdicts.save(self.engine, thread, verdict)
+            verdicts.save(self.engine, thread, verdict, folders=files)
             checks.mark_checked(self.engine, thread.key, self._fingerprint(thread, options), options.device)
         return verdict
 
@@ -287,7 +289,9 @@ class Triager:
             if self.options.is_unattended:
                 with suppress(InfrastructureError):
                     session.source.keep_nightlies()
-            return Planner(self.services, session).catalogue().history()[-1]
+            newest = Planner(self.services, session).catalogue().history()[-1]
+            is_needed = self.options.is_unattended and not newest.is_release  # To tell a repeated commit.
+            return replace(newest, commit=session.source.identify(newest).commit) if is_needed else newest
 
     def _has_newest_build(self, verdict: Verdict) -> bool:
         """While the nightlies cannot be listed, a verdict on one is not traded for an older build's."""

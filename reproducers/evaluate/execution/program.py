@@ -72,7 +72,8 @@ class ExecutionEvaluator(CompileEvaluator):
         """The right answer as the runner's own options, for use away from the bot."""
         if len(self.calls.functions) > 1 or self.reading.commands[-1].values(CHECK_OPTION):
             return []
-        answer = replace(self.oracle, baseline=replace(self.baseline, trusts_one_reference=True)).answer()
+        trusting = replace(self.oracle, baseline=replace(self.baseline, trusts_one_reference=True))
+        answer = self.oracle.answer() or trusting.answer()
         typed = [
             replace(like, values=given.values) if given and like else given or like
             for given, like in itertools.zip_longest(self.oracle.expected, answer.results if answer else ())

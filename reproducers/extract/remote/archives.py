@@ -33,10 +33,12 @@ class Unpacker:
             raise LinkError(f"the archive cannot be opened: {error}") from None
 
     def _files(self, name: str, content: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
-        members = _members(name, content) if depth else None
+        members = _members(name, content)
         if members is None:
             yield name, content
             return
+        if not depth:
+            raise LinkError(f"archives are nested more than {_NESTING} deep")
         for inner, stream in members:
             self._members_left -= 1
             if self._members_left < 0:
