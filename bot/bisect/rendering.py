@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.comment.parts import bullets, folded, table
 from bot.comment.wording import compare_url
 from bot.markdown import cell, printable, text
 from reproducers.bisect.model import Bisection, Slowdown
@@ -37,14 +38,11 @@ def as_text(found: Bisection) -> str:
 
 def as_markdown(found: Bisection) -> str:
     links = "".join(f" ([commits]({compare_url(edge)}))" for edge in found.edges)
-    rows = [
-        f"| {cell(seen.build)} | {_WORDS[seen.outcome]} | {text(seen.detail)} |" for seen in found.timeline
-    ]
-    table = "\n".join(["| Build | Outcome | Detail |", "| --- | --- | --- |", *rows])
+    rows = [(cell(seen.build), _WORDS[seen.outcome], text(seen.detail)) for seen in found.timeline]
     parts = [
         f"**{text(headline(found))}**{links} {text(found.explanation, 800)}".strip(),
-        "\n".join(f"- {text(fact)}" for fact in _facts(found)),
-        f"<details><summary>Builds</summary>\n\n{table}\n\n</details>" if rows else "",
+        bullets([text(fact) for fact in _facts(found)]),
+        folded("Builds", [table(("Build", "Outcome", "Detail"), rows)]) if rows else "",
         "<sub>Timed on the bot's machine. Other hardware may differ.</sub>" if found.measure else "",
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+import re
 import signal
 import sys
 import threading
@@ -27,11 +28,12 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return (
-            getattr(importlib.import_module(f"bot.cli.{cmd_name}"), cmd_name)
-            if cmd_name in COMMANDS
-            else None
-        )
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"bot.cli.{cmd_name}"), cmd_name)
+        # Its first sentence, whole. Left to itself, click would cut it off.
+        command.short_help = command.short_help or re.split(r"(?<=\.)\s", command.help or "")[0]
+        return command
 
 
 @click.group(
@@ -72,7 +74,9 @@ def main() -> None:
     except (InputError, RuleError) as error:
         _fail(str(error), misuse)
     except (InfrastructureError, OSError) as error:
-        _fail(str(error), fault)
+        from bot.remedies import explained
+
+        _fail(explained(error), fault)
     except Exception as error:
         from sqlalchemy.exc import DBAPIError
 
@@ -84,7 +88,9 @@ def main() -> None:
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    print(f"triage: {message}", file=sys.stderr)
+    from bot.markdown import printable
+
+    print(f"triage: {printable(message)}", file=sys.stderr)
     _exit(code)
 
 

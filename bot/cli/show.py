@@ -25,22 +25,19 @@ def show(reference: str, repo: str, as_json: bool, log: str, config: Path | None
     from reproducers.model import InputError
 
     settings = load_settings(config)
-    try:
-        subject = subjects.locate("show", reference, repo, settings)
-        key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key
-    except InputError as error:  # It quotes the file's name.
-        raise InputError(printable(str(error))) from None
+    subject = subjects.locate("show", reference, repo, settings)
+    key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key
     engine = connect(settings.database_url)
     stored = verdicts.load(engine, key) or what_ifs.load(engine, key)
     if stored is None:
-        raise InputError(f"No verdict is stored for {printable(key)}. `triage rerun` makes one.")
+        raise InputError(f"No verdict is stored for {key}. `triage rerun` makes one.")
     thread, verdict = stored
     if log:
         keys = {seen.build: seen.run_key for seen in verdict.timeline if seen.run_key}
         run = StoredRuns(engine).peek(keys.get(log, ""))
         if run is None:
             raise InputError(
-                f"No log is stored for {printable(log)}. These builds were run: {', '.join(keys) or 'none'}."
+                f"No log is stored for {log}. These builds were run: {', '.join(keys) or 'none'}."
             )
         command = f"$ {command_of(run)}\n" if command_of(run) else ""
         print(printable(f"{command}{run.stdout}{printed_ir(run)}{run.stderr}"))

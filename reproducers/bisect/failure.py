@@ -17,6 +17,7 @@ from reproducers.search import edges
 from reproducers.search.narrow import Tried
 from reproducers.search.prefetcher import Prefetcher
 from reproducers.search.rewrites import without_unproven_passes
+from reproducers.search.timeline import flakiness
 from reproducers.search.timeouts import Timeouts
 from rules import signatures
 from rules.toolchains import ToolRole, role_of
@@ -59,9 +60,7 @@ def _bisect(span: Span, runs: Prefetcher, repeats: int, proven: Callable[[Tried]
         result = edges.search(timeline, bad, span.plan.stride, may_flake=True)
         stretch = result.reported if result.is_supported else None
         edge = (stretch.fixed if span.is_fix else stretch.introduced) if stretch else None
-        failing = [timeline.seen(at) for at in timeline.tried(Outcome.FAIL)]
-        failures, total = sum(seen.failures for seen in failing), sum(seen.runs for seen in failing)
-        rate = f"It is flaky: failing builds failed {failures} of {total} runs."
+        rate = flakiness(map(timeline.seen, timeline.tried()))
         if not result.is_supported:
             return span.result(
                 span.tried(runs, timeline, None), None, f"{rate} That is too rare for a range."

@@ -11,7 +11,16 @@ from reproducers.bisect.span import Span
 from reproducers.bisect.stopwatches import Stopwatch, Unmeasurable, Work
 from reproducers.builds.model import Build
 from reproducers.builds.runner import Runner
-from reproducers.model import Assumed, Assumption, BuildUnavailable, InputError, Observation, Outcome, Reason
+from reproducers.model import (
+    Assumed,
+    Assumption,
+    BuildUnavailable,
+    InputError,
+    Observation,
+    Outcome,
+    OutOfTime,
+    Reason,
+)
 from reproducers.search.narrow import Tried
 from reproducers.search.prefetcher import Prefetcher
 from reproducers.search.timeouts import Timeouts
@@ -22,14 +31,9 @@ PLAIN_RATIO = 2  # Below this, a slowdown is claimed only after a second test.
 WIDENINGS = range(3)  # How many more builds on each side a range may take in, until it stands out.
 ROUNDS_TO_DROP = 4  # After these, a ratio near 1 ends the test.
 MOST_ROUNDS = 24
-ROUNDS_TO_PLACE = range(
-    2, 10
-)  # For a build in between. A wrong guess only costs the range, in the last test.
+# For a build in between. A wrong guess only costs the range, in the last test.
+ROUNDS_TO_PLACE = range(2, 10)
 SHORTEST_SECONDS = 1e-9
-
-
-class _OutOfTime(Exception):
-    pass
 
 
 @dataclass
@@ -51,7 +55,7 @@ class _Bench:
         is_odd = len(next(iter(times.values()))) % 2
         for build in reversed(times) if is_odd else times:
             if time.monotonic() > self.deadline:
-                raise _OutOfTime
+                raise OutOfTime
             try:
                 times[build].append(max(self.work(build).seconds(), SHORTEST_SECONDS))
             except Unmeasurable as error:
@@ -124,7 +128,7 @@ def bisect_slowdown(span: Span, stopwatch: Stopwatch, idle: Runner, seconds: flo
             found = span.result([], None, f"No slowdown of {LEAST_RATIO} times or more was measured.")
     except Unmeasurable as error:
         raise InputError(f"It cannot be timed: {error}.") from None
-    except _OutOfTime:
+    except OutOfTime:
         found = span.result([], None, f"The measurements did not end within {seconds:.0f} s.")
     assumptions = (*stopwatch.assumptions, *found.assumptions)
     return replace(found, measure=stopwatch.measure, overall=overall, assumptions=assumptions)

@@ -1,7 +1,7 @@
 """What the builds have shown so far. Builds are numbered from the oldest, and can be run repeatedly."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,6 +9,13 @@ from functools import partial
 from reproducers.model import Observation, Outcome, Reason, Stretch, stretches_in
 
 Probe = Callable[[int, int], Observation]  # From a build's number and the attempt's.
+
+
+def flakiness(observations: Iterable[Observation]) -> str:
+    """A sentence on how often the failing builds among them failed."""
+    failing = [seen for seen in observations if seen.outcome is Outcome.FAIL]
+    failures, runs = sum(seen.failures for seen in failing), sum(seen.runs for seen in failing)
+    return f"It is flaky: failing builds failed {failures} of {runs} runs."
 
 
 @dataclass

@@ -22,6 +22,7 @@ from reproducers.model import (
 )
 from reproducers.search.choice import Choice
 from reproducers.search.investigation import Investigation
+from reproducers.search.timeline import flakiness
 from reproducers.verdict.evidence import gather
 from reproducers.verdict.follow_up import FollowUp
 from reproducers.verdict.policy import rule
@@ -142,10 +143,8 @@ def _signature(investigation: Investigation) -> Signature | None:
 
 def _flakiness(investigation: Investigation) -> Iterator[Finding]:
     if investigation.result.is_flaky:
-        failing = [seen for _, seen in investigation.tried if seen.outcome is Outcome.FAIL]
-        failures, runs = sum(seen.failures for seen in failing), sum(seen.runs for seen in failing)
         withheld = "" if investigation.result.is_supported else " That is too rare to support a range."
-        yield Finding("flaky", f"It is flaky: failing builds failed {failures} of {runs} runs.{withheld}")
+        yield Finding("flaky", flakiness(seen for _, seen in investigation.tried) + withheld)
 
 
 def _shortened(form: Translation) -> Translation:

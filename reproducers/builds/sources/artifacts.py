@@ -72,19 +72,19 @@ def builds_between(github: GitHubReader, older: Build, newer: Build) -> Sequence
     if not comparison or comparison.status != "ahead" or comparison.total_commits != len(comparison.commits):
         return []
     commits = [commit.sha for commit in comparison.commits if commit.sha != newer.commit]
-    if not any(_artifact(github, commit) for commit in commits[-NEWEST_CHECKED:]):
+    if not any(artifact_of(github, commit) for commit in commits[-NEWEST_CHECKED:]):
         return []
-    return [_build(github, commit, newer.version) for commit in commits]
+    return [build_of(github, commit, newer.version) for commit in commits]
 
 
-def _build(github: GitHubReader, commit: str, version: str) -> Build:
-    package = Package(f"iree-commit-{commit}", partial(_install, github, commit))
+def build_of(github: GitHubReader, commit: str, version: str, event: str = "push") -> Build:
+    package = Package(f"iree-commit-{commit}", partial(_install, github, commit, event))
     return Build(IREE.name, commit[:10], version, None, package, package, commit, is_release=False)
 
 
-def _artifact(github: GitHubReader, commit: str) -> int | None:
-    """Only from a push to the repository itself: a pull request's run could hold anything."""
-    runs = github.get("actions/runs", _Runs, head_sha=commit, event="push") or _Runs([])
+def artifact_of(github: GitHubReader, commit: str, event: str = "push") -> int | None:
+    """By default only from a push to the repository itself: a pull request's run could hold anything."""
+    runs = github.get("actions/runs", _Runs, head_sha=commit, event=event) or _Runs([])
     for run in (run for run in runs.workflow_runs if run.path.startswith(WORKFLOW)):
         found = github.get(f"actions/runs/{run.id}/artifacts", _Artifacts, name=ARTIFACT) or _Artifacts([])
         if kept := [artifact.id for artifact in found.artifacts if not artifact.expired]:
@@ -92,8 +92,8 @@ def _artifact(github: GitHubReader, commit: str) -> int | None:
     return None
 
 
-def _install(github: GitHubReader, commit: str, folder: Path) -> None:
-    artifact = _artifact(github, commit)
+def _install(github: GitHubReader, commit: str, event: str, folder: Path) -> None:
+    artifact = artifact_of(github, commit, event)
     if artifact is None:
         raise BuildUnavailable("it has no CI packages")
     try:

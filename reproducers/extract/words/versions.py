@@ -58,6 +58,8 @@ _NOT_SEEN = re.compile(
     rf"|{NEGATION} (?:\w+ )?(?:seen?|observ|present|affect|able)",
     re.IGNORECASE,
 )
+# `3.5 s` is no version.
+_UNIT = re.compile(r" ?(?:[mnu\u00b5]?s|sec\w*|min\w*|hours?|x|times|[MG]i?B)\b| ?%")
 _SEEN_AGAIN = cues.any_of(r"still\b|again\b|same\b|also\b|too\b|confirm|reopen|persist")
 
 
@@ -166,3 +168,21 @@ def _was_seen_on(found: re.Match[str]) -> bool:
     """Not where the clause says that this build works, or holds the cause or the fix."""
     before, after = cues.clause_around(found)
     return not _NOT_SEEN.search(before) and cues.stance(before, after) is not Stance.WORKS
+
+
+def named_versions(document: Document, toolchain: str) -> tuple[str, ...]:
+    """Those of the first post that names two, whether it calls them fast or slow."""
+    for post in range(len(document.thread.posts)):
+        text = "\n\n".join(_texts(document, post))
+        named = tuple(dict.fromkeys(_versions_in(text, toolchain)))
+        if len(named) > 1:
+            return named
+    return ()
+
+
+def _versions_in(text: str, toolchain: str) -> Iterator[str]:
+    for found in (_IREE if toolchain == IREE.name else _LLVM).finditer(text):
+        before = text[max(found.start() - 40, 0) : found.start()]
+        if _OTHER_SOFTWARE.search(before) or _UNIT.match(text, found.end()):
+            continue
+        yield found[1] + (found[2] or "") if toolchain == IREE.name else found["major"] or found["whole"]
