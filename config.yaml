@@ -54,7 +54,7 @@ automation:               # For `triage serve` and `triage worker`.
   # builds_seconds: 3600  # How often to look for a new build, and recheck on it.
   # retry_seconds: 15     # The first pause before a retry. It doubles, up to an hour.
   # worker_timeout_seconds: 60                     # A worker silent for this long loses its jobs to the others.
-  # reduce_seconds: 600   # The time that `/triage reduce` gets.
+  # reduce_seconds: 600   # The time that `/triage reduce` and `/triage explain` get.
 
 report:
   # tracking_issue: ""    # owner/repo#N, where the weekly report is posted.

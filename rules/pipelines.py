@@ -7,6 +7,10 @@ from typing import NamedTuple
 from rules.tokens import split_list
 
 PIPELINE_OPTIONS = ("pass-pipeline", "p", "iree-preprocessing-pass-pipeline")
+# Options of an optimizer that run no pass.
+NO_PASS = re.compile(
+    r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|no-implicit-module|iree-gpu-test-target"
+)
 
 _PART = re.compile(r"(?P<name>[\w.-]+)(?P<options>\{(?:[^{}]|\{[^{}]*\})*\})?(?P<opens>(?=\s*\())?|\)")
 

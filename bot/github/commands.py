@@ -10,8 +10,8 @@ from bot.github.model import Comment
 from reproducers.model import InputError, Range
 
 USAGE = (
-    "The commands are `/triage rerun`, `/triage bisect [GOOD BAD]`, `/triage reduce` and `/triage ignore`."
-    " All but the last take `--device NAME`."
+    "The commands are `/triage rerun`, `/triage bisect [GOOD BAD]`, `/triage explain`, `/triage reduce`, "
+    "`/triage compare` and `/triage ignore`. All but the last two take `--device NAME`."
 )
 _COMMAND = re.compile(r" {0,3}/triage(?:\s|$)", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
@@ -21,7 +21,9 @@ _VERSION = re.compile(r"v?(\d[\w.+-]{0,40})", re.ASCII)
 class Verb(StrEnum):
     RERUN = "rerun"
     BISECT = "bisect"
+    EXPLAIN = "explain"
     REDUCE = "reduce"
+    COMPARE = "compare"
     IGNORE = "ignore"
 
 
@@ -52,7 +54,7 @@ def parse(line: str) -> Command:
     versions = [match[1] for match in map(_VERSION.fullmatch, arguments) if match]
     if name == Verb.BISECT and len(arguments) == len(versions) == 2:
         return Command(Verb.BISECT, (versions[0], versions[1]), device)
-    if name not in set(Verb) or arguments or (device and name == Verb.IGNORE):
+    if name not in set(Verb) or arguments or (device and name in (Verb.COMPARE, Verb.IGNORE)):
         raise InputError(USAGE)
     return Command(Verb(name), device=device)
 

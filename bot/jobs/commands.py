@@ -5,13 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot import markdown
+from bot.bisect import reply as slowdown
+from bot.comment.explanation import render_explanation
+from bot.compare import pull_request
 from bot.github.commands import Command, Verb, command_line, parse
 from bot.github.comments import MAX_CHARACTERS, post_once, publish
 from bot.jobs.context import Context
 from bot.jobs.model import Job, ReportFailure, RunCommand, VetCommand
 from bot.triager import Options
 from db import checks
-from reproducers.model import InputError, Thread
+from reproducers.model import InputError, Reason, Thread
 
 log = logging.getLogger(__name__)
 
@@ -99,6 +102,22 @@ def _triage(context: Context, thread: Thread, options: Options) -> str:
     return ""
 
 
+def _bisect(context: Context, thread: Thread, options: Options) -> str:
+    """A report of slowness tells of no failure, so it gets timings and no verdict."""
+    if context.triager.read(thread, options).reason is Reason.NO_BUG_REPORT:
+        return slowdown.reply(context.triager, thread, options)
+    return _triage(context, thread, options)
+
+
+def _explain(context: Context, thread: Thread, options: Options) -> str:
+    found = context.triager.explain(thread, options, context.settings.automation.reduce_seconds)
+    return render_explanation(thread, found)
+
+
+def _compare(context: Context, thread: Thread, options: Options) -> str:
+    return pull_request.reply(context.triager, thread)
+
+
 def _reduce(context: Context, thread: Thread, options: Options) -> str:
     test = context.triager.reduce(thread, options, context.settings.automation.reduce_seconds)
     if len(test) > LONGEST_TEST:
@@ -109,7 +128,9 @@ def _reduce(context: Context, thread: Thread, options: Options) -> str:
 # Each returns the Markdown of its reply, or nothing. The message of an InputError is replied as text.
 ACTIONS: dict[Verb, Callable[[Context, Thread, Options], str]] = {
     Verb.RERUN: _triage,
-    Verb.BISECT: _triage,
+    Verb.BISECT: _bisect,
+    Verb.EXPLAIN: _explain,
+    Verb.COMPARE: _compare,
     Verb.REDUCE: _reduce,
 }
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from reproducers.extract.commands.options import NO_PASS
 from reproducers.model import Command
 from rules import pipelines
 from rules.model import split_option
@@ -32,7 +31,7 @@ def steps(commands: Sequence[Command]) -> list[Step]:
             _, name, value = split_option(arg)
             if name in pipelines.PIPELINE_OPTIONS:
                 found += [Step(item.name, at, place, item.span) for item in pipelines.passes(value)]
-            elif not NO_PASS.fullmatch(name):
+            elif not pipelines.NO_PASS.fullmatch(name):
                 found.append(Step(name, at, place))
     return found
 

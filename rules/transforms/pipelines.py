@@ -14,9 +14,6 @@ from rules.tokens import MAX_NESTING, split_list
 _OPTION = ("pass-pipeline", "p")
 _LEVELS = ("hal.executable.variant", "builtin.module", "func.func")
 _CONFIGURE_ONLY = re.compile(r"lower-executable-target(-pass|)\{test-lowering-configuration(?:=true)?\}")
-_NOT_A_PASS = re.compile(
-    r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|iree-gpu-test-target"
-)
 _PASS_OPTION = re.compile(r"(?:[^\s{]|\{[^{}]*\})+")
 _RECONCILE = "iree-codegen-reconcile-translation-info"
 _RESOLVE_HINTS = "iree-codegen-resolve-workgroup-count-hints"
@@ -115,7 +112,7 @@ def respell_pass_options(command: Command, code: str, **spellings: str) -> Comma
 
 def _flags_as_pipeline(command: Command, names: Collection[str]) -> Command:
     """One of these passes, given as a flag, moves into a pipeline. Flags that may be passes prevent that."""
-    flags = [arg for arg in command.args if not _NOT_A_PASS.fullmatch(split_option(arg)[1])]
+    flags = [arg for arg in command.args if not pipelines.NO_PASS.fullmatch(split_option(arg)[1])]
     found = {split_option(flag)[1] for flag in flags}
     if found.isdisjoint(names) or not found <= {*names, "canonicalize", "cse"}:
         return command

@@ -6,7 +6,6 @@ from itertools import islice
 from reproducers.extract import limits
 from reproducers.extract.commands.shell import Pipeline, read_pipelines
 from reproducers.extract.text import lines
-from rules.tokens import SPLIT as SPLIT
 
 _RUN = re.compile(r"//[ \t]*+RUN:[ \t]*+([^\n]*+)")
 _COMMENT = re.compile(r"^[ \t]*+//+((?![^\n]{0,12}(?:RUN|CHECK))[^\n]*+)", re.MULTILINE)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reproducers.model import Assumed, Assumption, Command
 from rules.model import option_name
+from rules.pipelines import NO_PASS
 from rules.toolchains import ToolRole, role_of
 
 INPUTS = ("input", "function_input", "function-input")
@@ -45,7 +46,6 @@ _UNUSABLE = re.compile(
     r"|iree-[\w-]*(?:-path|-filename|preprocess-executables-with|substitute-executable-[\w-]*|export-parameters)"
 )
 _PATH_VALUE = re.compile(r"@?(?:~?/|\.\.?[/\\]|[A-Za-z]:[/\\])|.*\$[{(\w]")
-NO_PASS = re.compile(r"split-input-file|verify-[\w-]+|allow-unregistered-dialect|mlir-.*|no-implicit-module")
 _ASKS_ONLY = re.compile(r"version|help(?:-\w+)*|h|list_\w+|dump_devices|show-dialects|iree-hal-list-\w+.*")
 
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from reproducers.extract import limits
 from reproducers.extract.commands import inference
-from reproducers.extract.commands.lit import SPLIT, embedded_commands
+from reproducers.extract.commands.lit import embedded_commands
 from reproducers.extract.commands.loose import LooseOption, read_loose_options
 from reproducers.extract.commands.mentions import Mention, linked
 from reproducers.extract.commands.options import FUNCTIONS, INPUTS, executes, has_passes
@@ -21,6 +21,7 @@ from reproducers.extract.words.cues import Stance
 from reproducers.extract.words.targets import backend_used
 from reproducers.model import Assumed, Assumption, Command, Symptom
 from rules.model import option_name
+from rules.tokens import SPLIT
 from rules.toolchains import (
     IREE,
     MLIR,

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from reproducers.extract.commands.lit import SPLIT, run_comments
+from reproducers.extract.commands.lit import run_comments
 from reproducers.extract.text import lines
 from reproducers.extract.text.programs import Shape, measure
+from rules.tokens import SPLIT
 
 _FILE = re.compile(r"^\+\+\+ (?:b/)?(\S+)[^\n]*+\n", re.MULTILINE)
 _FILE_END = re.compile(r"^(?:diff --git |--- (?:a/|/dev/null)|-- $)", re.MULTILINE)

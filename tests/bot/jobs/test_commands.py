@@ -53,6 +53,25 @@ def test_reduce_replies_with_a_test(github, settings, bench, issue):
     assert "arith.addi" in github.created[0].body
 
 
+def test_explain_replies_with_the_op_and_the_pass(github, settings, bench, issue):
+    bench = Bench(github, settings, bench.engine, latest="17.0.6")
+    assert bench.say(issue, "/triage explain", "maintainer").reactions == ["eyes", "rocket"]
+    assert "**Op** `arith.addi, line " in github.created[0].body
+    assert "**Pass** `convert-arith-to-spirv`" in github.created[0].body
+
+
+def test_compare_is_only_for_pull_requests(github, bench, issue):
+    assert bench.say(issue, "/triage compare", "maintainer").reactions == ["eyes", "confused"]
+    assert "this is not one" in github.created[0].body
+
+
+def test_bisect_takes_a_report_of_slowness_for_a_slowdown(github, bench, issue):
+    body = "It compiles much slower than before.\n\n```mlir\nfunc.func @f() {\n  return\n}\n```\n`mlir-opt --cse a.mlir`"
+    issue.change(title="Compile time regression", body=body)
+    assert bench.say(issue, "/triage bisect", "maintainer").reactions == ["eyes", "confused"]
+    assert "does not name two versions" in github.created[0].body
+
+
 def test_ignore_holds_until_a_maintainer_asks_again(github, bench, issue):
     github.add_comment(issue, "/triage ignore", "maintainer")  # Its own delivery is yet to come.
     github.add_comment(issue, "/triage rerun", "stranger")
