@@ -53,13 +53,6 @@ class Backlog:
                 comments.delete().where(comments.c.repo_id == self.repo_id, comments.c.number == number)
             )
 
-    def drop_issue(self, number: int) -> None:
-        self.drop_comments(number)
-        with self.engine.begin() as connection:
-            connection.execute(
-                issues.delete().where(issues.c.repo_id == self.repo_id, issues.c.number == number)
-            )
-
     def __iter__(self) -> Iterator[tuple[bytes, list[bytes]]]:
         """Each issue with its comments. No connection is held between batches."""
         after = 0
