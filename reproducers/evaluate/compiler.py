@@ -43,7 +43,12 @@ class Compiler:
         if role_of(command) is ToolRole.IMPORTER:
             job = script_job("import_onnx", {**self.files, MODEL: source}, MODEL, *command.args, "-o", OUTPUT)
             return runner.run(self.build, job, Extra("onnx", partial(interpreter, *ONNX_PACKAGES)))
-        job = Job(self._argv(command), {**self.files, INPUT: source}, self.seconds, self.attempt)
+        # Without the inputs of a later run, so that one compile serves every way of running its module.
+        written = " ".join(command.args)
+        files = {
+            name: each for name, each in self.files.items() if name in written or name.encode() in source
+        }
+        job = Job(self._argv(command), {**files, INPUT: source}, self.seconds, self.attempt)
         run = runner.run(self.build, job)
         if run.code > _SIGNALLED and _ERROR_LINE.search(run.stderr) and not self.counts_dump_crash:
             # Printing IR that has just failed to verify can itself crash.

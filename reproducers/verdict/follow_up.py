@@ -1,5 +1,6 @@
 """Takes a program that passes on the latest build the rest of the way, and says what that shows."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from reproducers.evaluate.compiler import compiler_commands
@@ -87,7 +88,11 @@ def _executed(candidate: Candidate, reading: Reading, on_vulkan: bool) -> tuple[
     session, latest = candidate.evaluator.session, candidate.plan.builds[-1]
     baseline = Baseline((latest,), trusts_one_reference=True)
     program = execution_evaluator(session, reading, baseline)
-    ran, generated = program.evaluate(latest), program.calls.generated
+    oracle, generated = program.oracle, program.calls.generated
+    with ThreadPoolExecutor(1) as pool:
+        if on_vulkan and not program.calls.obstacle and not any(oracle.expected):  # It will be needed.
+            pool.submit(oracle.answer)
+        ran = program.evaluate(latest)
     device = f"Vulkan ({session.vulkan_device().name})" if on_vulkan else "the CPU"
     inputs = " with generated inputs" if generated else ""
     caveat = ""

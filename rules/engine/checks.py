@@ -18,7 +18,7 @@ _DIRECTIVE = re.compile(
 _PREFIX_OPTION = re.compile(r"""-check-prefix(?:es)?[= ]["']?([\w,-]+)""")
 _IMPLICIT_NOT = re.compile(r"""-implicit-check-not[= ](?:"([^"\n]*)"|'([^'\n]*)'|(\S+))""")
 # A regular expression or a variable of FileCheck's.
-_WILDCARD = re.compile(r"\{\{.{0,200}?\}\}(?!\})|\[\[[$#@]?[A-Za-z_](?:[^][]|\[[^][]*+\]){0,200}+\]\]")
+_WILDCARD = re.compile(r"\{\{.{0,200}?\}\}(?!\})|\[\[[$#@]?[A-Za-z_](?>(?:[^][]|\[[^][]*+\]){0,200})\]\]")
 _STAND_IN = re.compile(r"_wildcard(\d+)_")
 _NAME = re.compile(r"[A-Za-z_][\w.]{2,}+")
 

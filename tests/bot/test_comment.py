@@ -98,7 +98,7 @@ def test_quoted_text_mentions_no_one_links_nothing_and_stays_in_its_place(words)
     )
     assert [token.content for token in inline if token.type == "html_inline"] == ["<sub>", "</sub>"]
     folds = [block.content[:9] for block in blocks if block.type == "html_block"]
-    assert folds == ["<details>", "</details"] * 3
+    assert folds == ["<details>", "</details"] * 4
 
 
 def test_it_stays_under_githubs_limit():

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from benchmarks.real_lit import false_claims
-from bot.config import Settings
+from bot.config import LimitSettings, Settings
 from bot.triager import Options, Triager
 from db.engine import connect
 from reproducers.evaluate import pipelines
@@ -81,6 +81,8 @@ def test_the_pass_that_miscompiles_is_told_from_the_lowerings(triager):
 
 
 def test_the_pass_that_never_ends_is_named(triager):
+    impatient = Settings(cache_dir=CACHE_DIR, limits=LimitSettings(seconds=1))
+    triager = Triager(impatient, triager.engine, Options())
     thread = read_file(CASES / "mlir/branch-cycle-hang/issue.json")
     cause = triager.explain(thread, Options(bounds=("21.1.8", "22.1.8")), 1).cause
     assert cause.pass_name == "canonicalize"

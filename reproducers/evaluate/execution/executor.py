@@ -16,7 +16,9 @@ from rules.model import option_name
 MODULE, FLAGS = "module.vmfb", "values.flags"
 VALUE_OPTIONS = ("input", "expected_output")
 PRINTED_ELEMENTS = 1 << 14  # A larger result is fetched in binary form, which is a hundred times faster.
+SHADERS_AT_ONCE = 200  # Each is an open file while the sandbox starts.
 MOST_PRINTED_ELEMENTS = 1 << 24  # For the types that have no such form here.
+_VALIDATE = 'for shader in *.spv; do spirv-val --target-env vulkan1.3 "$shader" || exit; done'
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,10 @@ class Executor:
         """spirv-val's first complaint, if it has one."""
         if self.device is None:
             return ""
-        for shader in spirv.shaders(self.module):
-            job = Job(("spirv-val", "--target-env", "vulkan1.3", "shader.spv"), {"shader.spv": shader})
+        shaders = spirv.shaders(self.module)
+        for start in range(0, len(shaders), SHADERS_AT_ONCE):
+            files = {f"{at:04}.spv": each for at, each in enumerate(shaders[start : start + SHADERS_AT_ONCE])}
+            job = Job(("sh", "-c", _VALIDATE), files)
             run = self.runner.run(None, job, self.device.extra)
             if run.code == 1 and not run.limit:
                 return run.stderr.strip().partition("\n")[0]
