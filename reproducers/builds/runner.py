@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -24,7 +25,8 @@ from rules.toolchains import TOOLS, ToolRole
 CORES = len(os.sched_getaffinity(0))
 DEADLOCK_SECONDS = 0.3  # A job that sleeps this long gives its core to the next.
 TURN_SECONDS = 2  # A job that runs longer no longer keeps other triages from starting theirs.
-STORED_BYTES = 16 * MEGABYTE  # A larger module or result is made again when it is needed again.
+STORED_BYTES = 16 * MEGABYTE  # A larger module or result is not stored.
+KEPT_MODULES = 2  # Of those modules, a triage keeps the last few in memory, as it soon needs them again.
 RUN_FORMAT = 2  # Part of every key. Raise it when the sandbox changes what a run can see.
 # No tool ends with these by itself: they come from an administrator, or from a host out of memory.
 FOREIGN_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGKILL, signal.SIGTERM)
@@ -66,6 +68,7 @@ class Runner:
         self.has_worked = False  # Whether any run was not already stored.
         self.packages = packages
         self._runs = runs
+        self._kept: deque[Run] = deque(maxlen=0)
         self._bubblewrap = bubblewrap
         self._cores = threading.Semaphore(CORES)  # Of all triages.
         self._own_cores = threading.Semaphore(CORES)
@@ -78,6 +81,7 @@ class Runner:
         session = copy.copy(self)
         session.has_worked, session._cancel = False, threading.Event()
         session._runs, session._own_cores = runs or self._runs, threading.Semaphore(CORES)
+        session._kept = deque(maxlen=KEPT_MODULES)
         self._sessions.add(session)
         try:
             yield session
@@ -97,7 +101,7 @@ class Runner:
         is_runtime = TOOLS.get(job.argv[0]) is ToolRole.RUNNER
         package = (build.runtime if is_runtime else build.compiler) if build else None
         key = self._key(_identity(build, package) if build and package else None, job, extra)
-        stored = self._runs.get(key)
+        stored = next((each for each in self._kept.copy() if each.key == key), None) or self._runs.get(key)
         if stored and (stored.limit != "time" or stored.seconds >= (job.seconds or self.limits.seconds)):
             return stored
         if self._cancel.is_set():
@@ -112,7 +116,10 @@ class Runner:
         if not (is_runtime or run.limit):
             self.budget.allow_for(run.seconds)
         run = replace(run, key=key)
-        if len(run.output) + len(run.stdout) <= STORED_BYTES and not _may_be_the_machine(run, build):
+        if len(run.output) + len(run.stdout) > STORED_BYTES:
+            if not is_runtime:
+                self._kept.append(run)
+        elif not _may_be_the_machine(run, build):
             self._runs.put(build.name if build else "", run)
         return run
 
