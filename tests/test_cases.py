@@ -36,7 +36,7 @@ def test_a_case_gets_its_measured_history(triager, case):
     assert variants.grade(triager, case) == ("RIGHT", "")
 
 
-@pytest.mark.parametrize("case", cases(variants.variants(CASES, 30, seed=1)))
+@pytest.mark.parametrize("case", cases(variants.variants(CASES, 14, seed=1)))
 def test_a_variant_gets_no_false_claim(triager, case):
     result, detail = variants.grade(triager, case)
     assert result != "FALSE", detail

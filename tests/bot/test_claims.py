@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from bot.config import Settings
+from bot.triager import Options, Triager
+from db.engine import connect
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
 from reproducers.model import Post, Thread
-from tests.conftest import CASES, ROOT
+from tests.conftest import CACHE_DIR, CASES, ROOT
 from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence, spelt
 
 INPUTS = ROOT / "tests/inputs"
@@ -122,14 +125,16 @@ def test_values_typed_out_by_the_thousand_are_run(rerun):
     )
 
 
-def test_a_model_runs_from_beside_its_report_and_from_an_archive(triage, tmp_path):
+def test_a_model_runs_from_beside_its_report_and_from_an_archive(tmp_path):
     with zipfile.ZipFile(tmp_path / "bug.zip", "w") as archive:
         for file in (INPUTS / "model-beside-report").iterdir():
             archive.write(file, f"bug/{file.name}")
     subjects = INPUTS / "model-beside-report/report.md", INPUTS / "model-beside-report", tmp_path / "bug.zip"
     first, *others = (read_report(read_file(subject), None).readings[0] for subject in subjects)
     assert all((other.model, other.commands) == (first.model, first.commands) for other in others)
-    assert triage("rerun", tmp_path / "bug.zip", "--json").json["status"] == "reproduces"
+    options = Options(bounds=("3.14.0",) * 2)
+    triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
+    assert triager.triage(read_file(tmp_path / "bug.zip"), options).status == "reproduces"
 
 
 def test_a_command_that_passes_does_not_answer_for_another_that_fails(rerun):
