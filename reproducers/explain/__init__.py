@@ -52,8 +52,9 @@ def explain(failure: Failure, seconds: float, equipment: Equipment | None) -> Ex
 def _summary(trial: Trial, place: Place, pass_name: str | None, layer: Layer | None) -> str:
     """Empty if nothing is known."""
     line = f" (line {place.line})" if place.line else ""
+    partners = f" together with {', '.join(place.partners)}" if place.partners else ""
     where = [
-        *([f"at {place.op.title}{line}"] if place.op else []),
+        *([f"at {place.op.title}{line}{partners}"] if place.op else []),
         *([f"in the pass {pass_name}"] if pass_name else []),
     ]
     verb = _VERBS.get(trial.whole.kind or Kind.DIAGNOSTIC, "fails")

@@ -27,6 +27,7 @@ class Place:
     line: int | None = None
     dispatch: str | None = None
     evidence: tuple[str, ...] = ()
+    partners: tuple[str, ...] = ()  # The other ops that the failure needs, each with its line.
 
 
 def locate(trial: Trial) -> Place:
@@ -45,8 +46,9 @@ def locate(trial: Trial) -> Place:
     errors = isolation.errors(trial)
     blamed = (inner for line, _ in errors for op in ops for inner in op.walk() if inner.line == line)
     op = next(blamed, ops[-1])
-    others = [f"{each.title} (line {_line(trial, each)})" for each in ops if op not in each.walk()]
+    others = tuple(f"{each.title} (line {_line(trial, each)})" for each in ops if op not in each.walk())
     company = f"with only {', '.join(others)}" if others else "alone"
+    evidence: tuple[str, ...]
     if trial.is_about_values and trial.reference:
         source = f"the {trial.reference.title} backend of {trial.reference.build.name}"
         seen = f"Run {company}, {op.title} differs from {source}, though both get the same inputs."
@@ -55,9 +57,9 @@ def locate(trial: Trial) -> Place:
             "That is no rounding: the reference changes far less when the inputs' last bits change.",
         )
     else:
-        evidence = f"Taken {company}, {op.title} fails in the same way.", ""
+        evidence = (f"Taken {company}, {op.title} fails in the same way.",)
     dispatch = _named_in(errors, op) or (_dispatch_of(trial, op) if trial.has_time else None)
-    return Place(trial.case(root), op, _line(trial, op), dispatch, tuple(filter(None, evidence)))
+    return Place(trial.case(root), op, _line(trial, op), dispatch, evidence, others)
 
 
 def _plain(trial: Trial) -> Case:

@@ -65,6 +65,12 @@ def test_an_error_gets_its_pass_its_layer_and_the_ir_before_the_pass(triager):
     assert "3.12.0" in [each.release for each in found.workarounds]
 
 
+def test_a_failure_that_needs_two_ops_names_both(triager):
+    thread = read_file(CASES / "iree/torch-cumsum-unbounded-alloca/issue.json")
+    cause = triager.explain(thread, Options(bounds=("3.3.0", "3.4.0")), 60, only_reported=True).cause
+    assert "at torch.aten.to.dtype (line 7) together with torch.aten.cumsum (line 8)" in cause.summary
+
+
 def test_no_op_is_blamed_for_what_any_program_does(triager):
     found = triager.explain(
         read_file(CASES / "iree/cuda-sm90-missing-target-python/issue.json"), Options(), 3
