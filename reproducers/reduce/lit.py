@@ -10,9 +10,11 @@ from reproducers.evaluate.compiler import compiler_commands, has_failed
 from reproducers.evaluate.execution import inputs, tensors
 from reproducers.evaluate.execution.program import ExecutionEvaluator
 from reproducers.export.shell import command_line, safe_args
-from reproducers.model import BuildUnavailable, Command, Kind, Run, Translation
+from reproducers.model import BuildUnavailable, Command, Kind, Outcome, Run, Translation
 from reproducers.reduce.controls import Control
 from reproducers.reduce.trial import Case, Trial
+from rules import signatures
+from rules.model import Match
 from rules.tokens import VALUE
 
 AFRESH = 1000  # The number of an attempt that no search reaches, so that no stored run of it is used.
@@ -53,7 +55,9 @@ class _Test:
         if trial.whole.kind is Kind.WRONG_RESULT:
             return f"its {'output is' if self.has_checks else 'values are'} wrong" if is_check else ""
         seen = failures.judge(trial.build.name, trial.whole.symptom, run, trial.whole.stage)
-        return seen.detail if trial.is_alike(seen) else ""
+        # Some signatures name the pass, which only our own dump tells. The kept log is without that dump.
+        is_same = signatures.compare(trial.failure.seen.log, failures.log_of(run), run.code) is Match.SAME
+        return seen.detail if trial.is_alike(seen) or (is_same and seen.outcome is Outcome.FAIL) else ""
 
     def passes(self, build: Build) -> bool:
         try:

@@ -93,6 +93,13 @@ def test_a_buried_bug_becomes_a_small_lit_test(triage, services, tmp_path, case,
     assert false_claims(test, services, case.partition("/")[0]) == []
 
 
+def test_an_error_whose_pass_only_our_dump_names_gets_a_test(triage, services):
+    case = CASES / "vulkan/f16-conv-default-target/issue.json"
+    test = triage("reduce", case, "--latest", "20240129.785", "--seconds", 1).stdout
+    assert "failed to legalize 'vector.bitcast'" in test
+    assert false_claims(test, services, "iree") == []
+
+
 def test_what_never_fails_cannot_be_reduced(triage):
     assert (
         "nothing to reduce" in triage("reduce", CASES / "iree/rfc-with-sample-ir/issue.json", code=2).stderr
