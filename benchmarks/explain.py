@@ -40,7 +40,6 @@ CULPRITS = {
     "cases/vulkan/square-keeps-sign": "linalg.generic math.powf",
     "hard-cases/iree/bare-run-flags-in-comment": "iree_linalg_ext.sort",
     "hard-cases/iree/compiler-flag-on-run-line": "math.powf",
-    "hard-cases/mlir/two-steps-file-names-differ": "linalg.fill linalg.copy",
 }
 
 

@@ -1,9 +1,10 @@
 """A failure in hand: what explaining and reducing start from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from reproducers.builds.model import Build
-from reproducers.evaluate.compiling import CompileEvaluator
+from reproducers.evaluate.compiling import CompileEvaluator, has_mended_options
 from reproducers.model import InputError, Observation, Outcome
 from reproducers.search.candidate import Candidate
 from reproducers.search.investigation import Investigation, packaging
@@ -47,9 +48,11 @@ class Failure:
         passing = (build for build, seen in (*tried[at:], *tried[at::-1]) if seen.outcome is Outcome.PASS)
         return cls(investigation.candidate, *tried[at], tuple(passing))
 
-    @property
+    @cached_property
     def evaluator(self) -> CompileEvaluator:
-        return self.candidate.evaluator
+        """Its commands are those that the failing build really ran, so that parts can be run with them."""
+        given = self.candidate.evaluator
+        return given.with_options_for(self.build, self.seconds) if has_mended_options(self.seen) else given
 
     @property
     def seconds(self) -> float:

@@ -71,6 +71,12 @@ def test_a_failure_that_needs_two_ops_names_both(triager):
     assert "at torch.aten.to.dtype (line 7) together with torch.aten.cumsum (line 8)" in cause.summary
 
 
+def test_parts_run_without_an_option_that_the_build_refuses(triager):
+    thread = read_file(ROOT / "tests/hard-cases/iree/compiler-flag-on-run-line/issue.json")
+    cause = triager.explain(thread, Options(bounds=("3.14.0",) * 2), 60, only_reported=True).cause
+    assert cause.op == "math.powf"
+
+
 def test_no_op_is_blamed_for_what_any_program_does(triager):
     found = triager.explain(
         read_file(CASES / "iree/cuda-sm90-missing-target-python/issue.json"), Options(), 3
