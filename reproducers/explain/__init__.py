@@ -52,7 +52,8 @@ def explain(failure: Failure, seconds: float, equipment: Equipment | None) -> Ex
 def _summary(trial: Trial, place: Place, pass_name: str | None, layer: Layer | None) -> str:
     """Empty if nothing is known."""
     line = f" (line {place.line})" if place.line else ""
-    partners = f" together with {', '.join(place.partners)}" if place.partners else ""
+    named = f"{len(place.partners)} other ops" if len(place.partners) > 2 else " and ".join(place.partners)
+    partners = f" together with {named}" if named else ""
     where = [
         *([f"at {place.op.title}{line}{partners}"] if place.op else []),
         *([f"in the pass {pass_name}"] if pass_name else []),
