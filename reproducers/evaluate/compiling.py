@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Self
 
 from reproducers.builds import flavour
 from reproducers.builds.model import Build
@@ -87,12 +86,6 @@ class CompileEvaluator:
             seen = self._finished(build, form, run, attempt, seconds)
         return replace(seen, rewrites=form.rewrites)
 
-    def with_options_for(self, build: Build, seconds: float | None) -> Self:
-        """With the options that the build refuses renamed or left out for good."""
-        form = self.session.forms(self.reading, build)[0]
-        form, _, _ = self._mended(build, form, self.evaluate_form(build, form, 0, seconds), 0, seconds)
-        return replace(self, reading=replace(self.reading, commands=form.commands))
-
     def compiler(self, build: Build, attempt: int = 0, seconds: float | None = None) -> Compiler:
         needs_threads = self.reading.stage is not Stage.RUN and self.reading.kind in (Kind.CRASH, Kind.HANG)
         is_assertion = bool(self.reading.symptom and self.reading.symptom.is_assertion)
@@ -134,14 +127,6 @@ class CompileEvaluator:
         self, build: Build, form: Translation, seen: Observation, attempt: int, seconds: float | None
     ) -> Observation | None:
         """The run with each unknown option renamed or left out. None if that run proves nothing."""
-        _, seen, dropped = self._mended(build, form, seen, attempt, seconds)
-        is_usable = has_mended_options(seen) and not _is_refusal(seen)
-        return seen if is_usable and (seen.is_strong or self._fails_without(build, dropped)) else None
-
-    def _mended(
-        self, build: Build, form: Translation, seen: Observation, attempt: int, seconds: float | None
-    ) -> tuple[Translation, Observation, list[str]]:
-        """The form without the options that the build refuses, its run, and the names that were left out."""
         dropped: list[str] = []
         assumptions: list[Assumption] = []
         while (name := options.rejected_name(seen)) and len(assumptions) < MOST_MENDED_OPTIONS:
@@ -154,10 +139,12 @@ class CompileEvaluator:
                 assumptions.append(Assumption(Assumed.REMOVED_FLAG, text))
                 dropped.append(name)
             if commands == form.commands:
-                break
+                return None
             form = replace(form, commands=commands)
             seen = self.evaluate_form(build, form, attempt, seconds)
-        return form, replace(seen, assumptions=(*seen.assumptions, *assumptions)), dropped
+        if assumptions and not _is_refusal(seen) and (seen.is_strong or self._fails_without(build, dropped)):
+            return replace(seen, assumptions=(*seen.assumptions, *assumptions))
+        return None
 
     def _new_name(self, build: Build, form: Translation, name: str) -> str:
         """A new name is one that the witness did not have yet."""
@@ -232,10 +219,6 @@ class CompileEvaluator:
             detail = f"fails otherwise ({seen.detail}), perhaps only because the IR is an old dump"
             return seen.skipped(Reason.OTHER_FAILURE, detail)
         return seen
-
-
-def has_mended_options(seen: Observation) -> bool:
-    return any(each.code in (Assumed.RENAMED_FLAG, Assumed.REMOVED_FLAG) for each in seen.assumptions)
 
 
 def _is_refusal(seen: Observation) -> bool:

@@ -4,13 +4,24 @@ import difflib
 import re
 from collections.abc import Collection
 
-from reproducers.model import Command, Observation
+from reproducers.model import Assumed, Command, Observation
 from rules import pipelines
 from rules.engine.commands import map_values
 from rules.model import option_name, split_option
 
 _REJECTED = re.compile(r"(?:flag --|pass )([\w-]+)")
 _SUGGESTION = re.compile(r"Unknown command line argument '-+([\w-]+).*Did you mean '-+([\w-]+)", re.DOTALL)
+
+
+def as_run(commands: tuple[Command, ...], seen: Observation) -> tuple[Command, ...]:
+    """With the options that the build does not know renamed or left out, as the run's assumptions tell."""
+    for assumption in seen.assumptions:
+        names = re.findall(r"--([\w-]+)", assumption.text)
+        if assumption.code is Assumed.RENAMED_FLAG:
+            commands = renamed(commands, *names)
+        elif assumption.code is Assumed.REMOVED_FLAG:
+            commands = tuple(command.without(*names) for command in commands)
+    return commands
 
 
 def rejected_name(seen: Observation) -> str:

@@ -1,6 +1,5 @@
 """The files that show a failure on a person's own machine: the program, its inputs and the commands."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,7 @@ from reproducers.evaluate.compiling import CompileEvaluator
 from reproducers.evaluate.execution.targets import VULKAN_DEVICE
 from reproducers.evaluate.session import input_of
 from reproducers.export.shell import MODEL, SOURCE, command_line, is_data_file, left_out, safe_args
-from reproducers.model import Assumed, Command, Kind, Observation, Outcome, OutOfTime, Rewrite, Translation
+from reproducers.model import Command, Kind, Observation, Outcome, OutOfTime, Rewrite, Translation
 from reproducers.search.investigation import Investigation
 from rules.toolchains import is_runner
 
@@ -43,7 +42,7 @@ def folders(investigation: Investigation) -> dict[str, dict[str, bytes]]:
             form = _form_that_ran(evaluator, build, seen)
             spelt[seen.rewrites] = form, input_of(reading, form)
         form, program = spelt[seen.rewrites]
-        *commands, last = _mended(form.commands, seen)
+        *commands, last = options.as_run(form.commands, seen)
         commands += [last.plus(*more) for more in calls]
         files = {**reading.files, MODEL if reading.model else SOURCE: program}
         packages = dict.fromkeys(filter(None, (build.compiler.requirement, build.runtime.requirement)))
@@ -104,17 +103,6 @@ def _calls(evaluator: CompileEvaluator, failing: Sequence[Observation]) -> list[
 def _form_that_ran(evaluator: CompileEvaluator, build: Build, seen: Observation) -> Translation:
     forms = evaluator.session.forms(evaluator.reading, build)
     return next((form for form in forms if form.rewrites == seen.rewrites), forms[0])
-
-
-def _mended(commands: tuple[Command, ...], seen: Observation) -> tuple[Command, ...]:
-    """With the options that this build does not know renamed or left out, as its assumptions tell."""
-    for assumption in seen.assumptions:
-        names = re.findall(r"--([\w-]+)", assumption.text)
-        if assumption.code is Assumed.RENAMED_FLAG:
-            commands = options.renamed(commands, *names)
-        elif assumption.code is Assumed.REMOVED_FLAG:
-            commands = tuple(command.without(*names) for command in commands)
-    return commands
 
 
 def _without_values(command: Command) -> Command:

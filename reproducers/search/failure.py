@@ -1,11 +1,12 @@
 """A failure in hand: what explaining and reducing start from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reproducers.builds.model import Build
-from reproducers.evaluate.compiling import CompileEvaluator, has_mended_options
-from reproducers.model import InputError, Observation, Outcome
+from reproducers.evaluate import options
+from reproducers.evaluate.compiling import CompileEvaluator
+from reproducers.model import Assumed, InputError, Observation, Outcome
 from reproducers.search.candidate import Candidate
 from reproducers.search.investigation import Investigation, packaging
 
@@ -17,9 +18,8 @@ class Failure:
     candidate: Candidate
     build: Build
     seen: Observation
-    passing: tuple[
-        Build, ...
-    ] = ()  # Builds that were seen to pass: the nearest first, and newer before older.
+    # Builds that were seen to pass: the nearest first, and newer before older.
+    passing: tuple[Build, ...] = ()
 
     @classmethod
     def live(cls, candidate: Candidate) -> "Failure | None":
@@ -52,7 +52,12 @@ class Failure:
     def evaluator(self) -> CompileEvaluator:
         """Its commands are those that the failing build really ran, so that parts can be run with them."""
         given = self.candidate.evaluator
-        return given.with_options_for(self.build, self.seconds) if has_mended_options(self.seen) else given
+        if not any(
+            each.code in (Assumed.RENAMED_FLAG, Assumed.REMOVED_FLAG) for each in self.seen.assumptions
+        ):
+            return given
+        commands = options.as_run(given.session.forms(given.reading, self.build)[0].commands, self.seen)
+        return replace(given, reading=replace(given.reading, commands=commands))
 
     @property
     def seconds(self) -> float:
