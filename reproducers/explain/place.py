@@ -17,6 +17,7 @@ _PLAIN_PROGRAM = """func.func @main(%a: tensor<4xf32>) -> tensor<4xf32> {
   %b = arith.addf %a, %a : tensor<4xf32>
   return %b : tensor<4xf32>
 }"""
+_NO_ROUNDING = "That is no rounding: the reference changes far less when the inputs' last bits change."
 _DISPATCH = r"[\w$]*dispatch_\d+\w*"
 
 
@@ -48,18 +49,16 @@ def locate(trial: Trial) -> Place:
     op = next(blamed, ops[-1])
     others = tuple(f"{each.title} (line {_line(trial, each)})" for each in ops if op not in each.walk())
     company = f"with only {', '.join(others)}" if others else "alone"
+    part = trial.case(root)
     evidence: tuple[str, ...]
     if trial.is_about_values and trial.reference:
         source = f"the {trial.reference.title} backend of {trial.reference.build.name}"
         seen = f"Run {company}, {op.title} differs from {source}, though both get the same inputs."
-        evidence = (
-            seen,
-            "That is no rounding: the reference changes far less when the inputs' last bits change.",
-        )
+        evidence = (seen, *[_NO_ROUNDING] * bool(part and trial.nudged_results(part)))
     else:
         evidence = (f"Taken {company}, {op.title} fails in the same way.",)
     dispatch = _named_in(errors, op) or (_dispatch_of(trial, op) if trial.has_time else None)
-    return Place(trial.case(root), op, _line(trial, op), dispatch, evidence, others)
+    return Place(part, op, _line(trial, op), dispatch, evidence, others)
 
 
 def _plain(trial: Trial) -> Case:

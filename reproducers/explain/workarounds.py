@@ -182,25 +182,24 @@ class _Checker:
             return f"It then compiles. Its values were not checked: {obstacle}." * (not trial.executes)
         actual = changed.results_on(changed.backend, change.build)
         if not actual:
-            is_ours = (
-                program.calls.generated
-                and not trial.executes
-                and not self._right(changed.backend, change.build)[0]
-            )
+            is_ours = program.calls.generated and not trial.executes and not self._right(changed.backend)[0]
             return (
                 "It then compiles. Its values were not checked: no backend runs the generated inputs."
                 * bool(is_ours)
             )
         if trial.is_about_values:
             return "It then gives the right values." * (program.judge(actual).outcome is Outcome.PASS)
-        right, source = self._right(changed.backend, change.build)
+        right, source = self._right(changed.backend)
         if not right:
             return "It then runs. No other backend does, so its values were not checked."
-        is_same = len(right) == len(actual) and all(
-            not one or not other or tensors.agree(one, other)
-            for one, other in zip(actual, right, strict=True)
-        )
-        return f"It then runs, and agrees with {source}." * is_same
+        if len(right) != len(actual):
+            return ""
+        compared = [
+            tensors.agree(one, other) for one, other in zip(actual, right, strict=True) if one and other
+        ]
+        if not compared:
+            return "It then runs. It gives no values that could be checked."
+        return f"It then runs, and agrees with {source}." * all(compared)
 
     def _program(self) -> ExecutionEvaluator:
         with self._lock:
@@ -214,7 +213,7 @@ class _Checker:
         reading = replace(self._trial.whole, symptom=Symptom(Kind.WRONG_RESULT, Stage.RUN))
         return execution_evaluator(failing.session, reading, failing.baseline)
 
-    def _right(self, backend: str, build: Build) -> tuple[Results, str]:
+    def _right(self, backend: str) -> tuple[Results, str]:
         """What another backend gives, and its name."""
         for other in (each for each in (CPU, VMVX) if each != backend):
             with self._lock:

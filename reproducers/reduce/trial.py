@@ -170,6 +170,10 @@ class Trial:
     def right_results(self, case: Case) -> Results:
         return self.results(case, self.reference.backend, self.reference.build) if self.reference else ()
 
+    def nudged_results(self, case: Case) -> Results:
+        """The reference's, from inputs with other last bits."""
+        return self.right_results(replace(case, inputs=tuple(map(values.nudged, case.inputs))))
+
     def wrong_results(self, case: Case, actual: Results | None = None) -> list[bool]:
         """For each result, whether it leaves the reference by more than rounding explains.
 
@@ -181,9 +185,7 @@ class Trial:
             return []
         pairs = list(zip(actual, right, strict=True))
         differs = [bool(one and other and not tensors.agree(one, other)) for one, other in pairs]
-        moved = any(differs) and self.right_results(
-            replace(case, inputs=tuple(map(values.nudged, case.inputs)))
-        )
+        moved = any(differs) and self.nudged_results(case)
         if not moved or len(moved) != len(right):
             return differs
         return [
