@@ -8,8 +8,10 @@ from typing import NamedTuple
 # Real programs stay under 30. Matching is linear in the text times its depth.
 MAX_NESTING = 100
 
+BYTECODE = b"ML\xefR"  # What a file of MLIR bytecode starts with.
 SPLIT = "// -----"  # Separates the programs of one test file.
-STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
+_WEIGHTS = r'0x[\da-fA-F]{64}[^"]*+(?="[>,\s])'  # Looking for one character only is ten times faster.
+STRING = rf'"(?>{_WEIGHTS}|(?:[^"\\\n]++|\\.)*)"?'
 COMMENT = r"//[^\r\n]*"
 VALUE = r"%[\w$.-]++(?:#\d++)?"
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}

@@ -18,7 +18,7 @@ from rules.toolchains import TOOLCHAINS, ToolRole
 
 RULE_FOLDERS = (Path(__file__).parent / "syntax", Path(__file__).parent / "flags")
 
-_SPLIT_MARKER = re.compile(rf"^{SPLIT}|\Z", re.MULTILINE)
+_SPLIT_MARKER = re.compile(rf"{SPLIT}(?<![^\n]{SPLIT})")
 _EMBEDDED_PIPELINE = re.compile(r'mlir_reproducer\s*:\s*\{[^{}"]{0,200}?pipeline\s*:\s*"([^"\n]*)"')
 
 
@@ -100,8 +100,9 @@ class _Run:
         """Each part of a split file has its own aliases and values."""
         start, is_split = 0, SPLIT in ir
         likely = [not is_split or step.may_change(ir) for step in self._steps.ir]
-        for marker in _SPLIT_MARKER.finditer(ir):
-            source = ir[start : marker.start()]
+        markers = _SPLIT_MARKER.finditer(ir) if is_split else ()
+        for end in [*(marker.start() for marker in markers), len(ir)]:
+            source = ir[start:end]
             code = mask(source)
             check_nesting(code)
             changed = False
@@ -115,12 +116,12 @@ class _Run:
             self._code = max(self._code, code, key=len)
             self._unmet = {text for text in self._unmet if text not in code}
             if changed:
-                yield start, marker.start(), unmask(code, source)
-            start = marker.start()
+                yield start, end, unmask(code, source)
+            start = end
 
     def embedded_pipelines(self, ir: str, tool: str) -> Iterator[Edit]:
         """A crash reproducer carries its pipeline in the file."""
-        for match in _EMBEDDED_PIPELINE.finditer(ir):
+        for match in _EMBEDDED_PIPELINE.finditer(ir) if "mlir_reproducer" in ir else ():
             command = self.command(Command(tool, (f"--pass-pipeline={match[1]}",)))
             yield *match.span(1), command.values("pass-pipeline")[0]
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reproducers.extract.commands.options import FILE_OPTIONS, bare_name, is_option, read_invocation
-from reproducers.extract.remote.links import BYTECODE
 from reproducers.extract.text.blocks import decode
 from reproducers.model import Assumed, Command, InputError, Reading
 from rules.model import option_name
+from rules.tokens import BYTECODE
 from rules.toolchains import IREE, TOOLS, ToolRole, makes_module
 
 _READ_IR = (ToolRole.COMPILER, ToolRole.OPTIMIZER, ToolRole.TRANSLATOR, ToolRole.JIT)

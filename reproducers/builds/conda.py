@@ -1,6 +1,5 @@
 """Lists and installs conda packages without root. rattler checks each one's hash."""
 
-import asyncio
 import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -25,6 +24,8 @@ class Channel:
 
     def releases(self, project: str) -> list[CondaRelease]:
         """The newest packaging of each version."""
+        import asyncio
+
         import rattler
         from rattler import exceptions
 
@@ -47,6 +48,8 @@ class Channel:
         )
 
     def _install(self, folder: Path, specs: Sequence[str], mount: str, without: Collection[str]) -> None:
+        import asyncio
+
         import rattler
         from rattler import exceptions
 

@@ -8,9 +8,9 @@ import msgspec
 
 from reproducers.extract import limits
 from reproducers.extract.remote.folders import is_bundle
-from reproducers.extract.remote.links import BYTECODE
 from reproducers.extract.text.blocks import decode
 from reproducers.model import InputError, IssueRef, Post, Thread
+from rules.tokens import BYTECODE
 
 _FIRST_LINE = re.compile(r"\s*+(?:#+ )?([^\n]{0,300})")
 _UNREADABLE_TITLE = re.compile(r"```|diff --git|From [\da-f]{40}|//|[#%!]\w+ = |module |func[. ]|import ")

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reproducers.model import InputError, Translation
+from rules.tokens import BYTECODE
 
 MAX_BYTES = 1 << 30
-BYTECODE_MAGIC = b"ML\xefR"
 BOM = "\ufeff"
 
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
@@ -73,7 +73,7 @@ def encoded(text: str) -> bytes:
 
 def decode(name: str, content: bytes) -> Source:
     """Raises InputError for anything but textual MLIR."""
-    if content.startswith(BYTECODE_MAGIC):
+    if content.startswith(BYTECODE):
         raise InputError(f"{name} is MLIR bytecode, so it cannot be translated.")
     if b"\0" in content[:4]:
         raise InputError(f"{name} is not UTF-8 text. If it is UTF-16, save it as UTF-8.")

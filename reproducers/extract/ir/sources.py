@@ -9,12 +9,12 @@ from reproducers.extract import limits
 from reproducers.extract.document import Document
 from reproducers.extract.ir import fragments
 from reproducers.extract.ir.outputs import AS_INPUT, dump_header, is_output
-from reproducers.extract.remote.links import BYTECODE
 from reproducers.extract.text import lines
 from reproducers.extract.text.pieces import Role
 from reproducers.extract.text.programs import Shape, measure, without_strings
 from reproducers.extract.words import cues
 from reproducers.extract.words.cues import Stance
+from rules.tokens import BYTECODE
 
 _FILE_NAME = re.compile(r"[\w-][\w.-]{0,100}\.mlir\b")
 _USED_ALIAS = re.compile(r"(?<![\w%])#[A-Za-z_]\w*+(?![.<])")

@@ -16,8 +16,8 @@ from reproducers.extract.remote import explorer, folders
 from reproducers.extract.remote.archives import Unpacker
 from reproducers.extract.text.blocks import decode
 from reproducers.model import REPO_NAME, BrokenLink, InputError, LinkError
+from rules.tokens import BYTECODE
 
-BYTECODE = b"ML\xefR"
 OFFLINE = "not fetched: needs --online"
 
 # A link to Compiler Explorer may hold a whole session, with brackets and quotes.

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
 
-_MARKER = re.compile(r"```+|(?<![^\n])~~~+|<pre\b[^<>\n]{0,80}>|</pre>")
+_BACKTICKS, _TILDES = "```+", r"~(?<![^\n]~)~~+"
+_MARKER = re.compile(rf"{_BACKTICKS}|{_TILDES}|<pre\b[^<>\n]{{0,80}}>")
+_CLOSING = {"`": re.compile(_BACKTICKS), "~": re.compile(_TILDES), "<": re.compile("</pre>")}
 _LANGUAGE = re.compile(r"[ \t]*+(?!(?:mlir|iree)-|module\b)([\w+#-]*+)[ \t]*+\n")
 _TICKED_IR = re.compile(r"(?<!`)``?+(\s*+(?:func\.func |func @|module [{@a]|[%#][\w:]+ = )[^`]*+)``?")
 _QUOTE = re.compile(r"^ {0,3}> ?(?=[^\s{:,)>])[^\n]*+(?>(?:\n {0,3}>[^\n]*+)*)", re.MULTILINE)
@@ -23,7 +25,8 @@ _UNSPOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<summary>\W{0,9}(?:click|details|expand)[\w !.]{0,20}</summary>",
     re.DOTALL | re.IGNORECASE,
 )
-_NOISE = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]|[\ufeff\u200b]")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]")
+_PLAIN = {"\r\n": "\n", "\r": "\n", "\xa0": " ", "\ufeff": "", "\u200b": ""}
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,15 @@ def decode(content: bytes) -> str:
 
 def clean(text: str) -> str:
     """Without what editors, terminals and web pages add."""
-    return _NOISE.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
+    for odd, plain in _PLAIN.items():
+        text = text.replace(odd, plain)
+    return _COLOUR.sub("", text)
 
 
 def split_blocks(body: str) -> Iterator[Block]:
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), clean(body))
     prose_start = position = 0
     while opening := _MARKER.search(text, position):
-        position = opening.end()
-        if opening[0] == "</pre>":
-            continue
         closing = _closing(text, opening)
         end, position = closing.span() if closing else (len(text), len(text))
         if closing and opening[0][0] == "`" and text.find("\n", opening.end(), end) < 0:
@@ -63,8 +65,7 @@ def split_blocks(body: str) -> Iterator[Block]:
 
 
 def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
-    wanted = "</pre>" if opening[0][0] == "<" else opening[0][:3]
-    markers = (found for found in _MARKER.finditer(text, opening.end()) if wanted in found[0])
+    markers = _CLOSING[opening[0][0]].finditer(text, opening.end())
     return next((found for found in markers if not _is_in_comment(text, found)), None)
 
 

@@ -48,7 +48,7 @@ def read_post(body: str, post: int) -> Iterator[Piece]:
 
 def read_block(block: Block, post: int, origin: str = "") -> Iterator[Piece]:
     text = block.text
-    if diff := _DIFF.search(text):
+    if diff := ("+++ " in text or "diff --git " in text) and _DIFF.search(text):
         yield from _scan(text[: diff.start()], block.is_code, post, origin)
         yield Piece(Role.DIFF, text[diff.start() :], post, origin=origin)
     elif script := find_script(text, block.language):
