@@ -67,9 +67,8 @@ class Options:
     is_unattended: bool = False  # Registered builds are then used only to judge assertions.
     finding: bool = False  # Take up the problem that was found, in place of the reported failure.
     listener: Listener = lambda build, seen: None
-    on_witness: Callable[[Observation, Observation], None] = lambda witness, latest: (
-        None
-    )  # Before the ranges.
+    # Told what the witness and the latest build show, before the ranges are searched for.
+    on_witness: Callable[[Observation, Observation], None] = lambda witness, latest: None
 
 
 class Triager:

@@ -127,24 +127,24 @@ class CompileEvaluator:
         self, build: Build, form: Translation, seen: Observation, attempt: int, seconds: float | None
     ) -> Observation | None:
         """The run with each unknown option renamed or left out. None if that run proves nothing."""
-        dropped: list[str] = []
-        assumptions: list[Assumption] = []
-        while (name := options.rejected_name(seen)) and len(assumptions) < MOST_MENDED_OPTIONS:
-            if new := self._new_name(build, form, name):
-                commands = options.renamed(form.commands, name, new)
-                assumptions.append(Assumption(Assumed.RENAMED_FLAG, f"--{name} was taken to be --{new}."))
-            else:
-                commands = tuple(command.without(name) for command in form.commands)
-                text = f"--{name} was left out on the builds that do not know it."
-                assumptions.append(Assumption(Assumed.REMOVED_FLAG, text))
-                dropped.append(name)
+        changes: list[tuple[str, str]] = []
+        while (name := options.rejected_name(seen)) and len(changes) < MOST_MENDED_OPTIONS:
+            changes.append((name, self._new_name(build, form, name)))
+            commands = options.mended(form.commands, changes[-1])
             if commands == form.commands:
                 return None
             form = replace(form, commands=commands)
             seen = self.evaluate_form(build, form, attempt, seconds)
-        if assumptions and not _is_refusal(seen) and (seen.is_strong or self._fails_without(build, dropped)):
-            return replace(seen, assumptions=(*seen.assumptions, *assumptions))
-        return None
+        dropped = [old for old, new in changes if not new]
+        if not changes or _is_refusal(seen) or not (seen.is_strong or self._fails_without(build, dropped)):
+            return None
+        assumptions = (
+            Assumption(Assumed.RENAMED_FLAG, f"--{old} was taken to be --{new}.")
+            if new
+            else Assumption(Assumed.REMOVED_FLAG, f"--{old} was left out on the builds that do not know it.")
+            for old, new in changes
+        )
+        return replace(seen, assumptions=(*seen.assumptions, *assumptions), mended_options=tuple(changes))
 
     def _new_name(self, build: Build, form: Translation, name: str) -> str:
         """A new name is one that the witness did not have yet."""

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection
 
-from reproducers.model import Assumed, Command, Observation
+from reproducers.model import Command, Observation
 from rules import pipelines
 from rules.engine.commands import map_values
 from rules.model import option_name, split_option
@@ -13,14 +13,10 @@ _REJECTED = re.compile(r"(?:flag --|pass )([\w-]+)")
 _SUGGESTION = re.compile(r"Unknown command line argument '-+([\w-]+).*Did you mean '-+([\w-]+)", re.DOTALL)
 
 
-def as_run(commands: tuple[Command, ...], seen: Observation) -> tuple[Command, ...]:
-    """With the options that the build does not know renamed or left out, as the run's assumptions tell."""
-    for assumption in seen.assumptions:
-        names = re.findall(r"--([\w-]+)", assumption.text)
-        if assumption.code is Assumed.RENAMED_FLAG:
-            commands = renamed(commands, *names)
-        elif assumption.code is Assumed.REMOVED_FLAG:
-            commands = tuple(command.without(*names) for command in commands)
+def mended(commands: tuple[Command, ...], *changes: tuple[str, str]) -> tuple[Command, ...]:
+    """With each option given its new name, or left out where that is empty."""
+    for old, new in changes:
+        commands = renamed(commands, old, new) if new else tuple(each.without(old) for each in commands)
     return commands
 
 

@@ -42,7 +42,7 @@ def folders(investigation: Investigation) -> dict[str, dict[str, bytes]]:
             form = _form_that_ran(evaluator, build, seen)
             spelt[seen.rewrites] = form, input_of(reading, form)
         form, program = spelt[seen.rewrites]
-        *commands, last = options.as_run(form.commands, seen)
+        *commands, last = options.mended(form.commands, *seen.mended_options)
         commands += [last.plus(*more) for more in calls]
         files = {**reading.files, MODEL if reading.model else SOURCE: program}
         packages = dict.fromkeys(filter(None, (build.compiler.requirement, build.runtime.requirement)))

@@ -65,6 +65,8 @@ class Observation:
     is_strong: bool = False  # It shows the reporter's own error, frames, values or output.
     reason: Reason | None = None  # Why it was skipped.
     assumptions: tuple[Assumption, ...] = ()  # Those of this run, beyond its reading's.
+    # The options that the build does not know, each with the name that was used for it, or "" if left out.
+    mended_options: tuple[tuple[str, str], ...] = ()
     problem: str = ""  # What went wrong at a later stage than the reported one, which it passed.
 
     def skipped(self, reason: Reason, detail: str) -> "Observation":

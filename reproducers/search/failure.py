@@ -6,7 +6,7 @@ from functools import cached_property
 from reproducers.builds.model import Build
 from reproducers.evaluate import options
 from reproducers.evaluate.compiling import CompileEvaluator
-from reproducers.model import Assumed, InputError, Observation, Outcome
+from reproducers.model import InputError, Observation, Outcome
 from reproducers.search.candidate import Candidate
 from reproducers.search.investigation import Investigation, packaging
 
@@ -52,11 +52,10 @@ class Failure:
     def evaluator(self) -> CompileEvaluator:
         """Its commands are those that the failing build really ran, so that parts can be run with them."""
         given = self.candidate.evaluator
-        if not any(
-            each.code in (Assumed.RENAMED_FLAG, Assumed.REMOVED_FLAG) for each in self.seen.assumptions
-        ):
+        if not self.seen.mended_options:
             return given
-        commands = options.as_run(given.session.forms(given.reading, self.build)[0].commands, self.seen)
+        form = given.session.translate(given.reading, self.build.version)
+        commands = options.mended(form.commands, *self.seen.mended_options)
         return replace(given, reading=replace(given.reading, commands=commands))
 
     @property
