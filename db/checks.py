@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, select
 
+from db.blobs import unpack
 from db.engine import upsert
 from db.schema.automation import checks
 from db.schema.results import issues, verdicts
-from reproducers.model import Status
+from reproducers.model import Status, Verdict
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,20 @@ class Runnable(NamedTuple):
     issue_id: int
     number: int | None
     status: str
+    toolchain: str
 
 
 def next_runnable(engine: Engine, after_id: int) -> Runnable | None:
     """The next stored issue that has a reproducer, open or closed."""
     query = (
-        select(issues.c.id, issues.c.number, verdicts.c.status)
+        select(issues.c.id, issues.c.number, verdicts.c.status, verdicts.c.verdict)
         .join_from(issues, verdicts, verdicts.c.id == issues.c.verdict_id)
         .where(issues.c.id > after_id, verdicts.c.status != Status.NO_REPRODUCER)
         .order_by(issues.c.id)
     )
     with engine.connect() as connection:
         row = connection.execute(query.limit(1)).first()
-    return Runnable(*row) if row else None
+    return Runnable(row.id, row.number, row.status, unpack(row.verdict, Verdict).toolchain) if row else None
 
 
 def key_of(engine: Engine, issue_id: int) -> str:

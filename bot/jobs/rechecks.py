@@ -68,8 +68,7 @@ def _submit_next(context: Context, sweep: str, toolchain: str, listed_at: float,
 
 def _next_of(context: Context, toolchain: str, after_id: int) -> checks.Runnable | None:
     while issue := checks.next_runnable(context.engine, after_id):
-        stored = verdicts.load(context.engine, checks.key_of(context.engine, issue.issue_id))
-        if stored and toolchain in ("", stored[1].toolchain):
+        if toolchain in ("", issue.toolchain):
             return issue
         after_id = issue.issue_id
     return None
