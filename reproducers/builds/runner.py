@@ -26,7 +26,7 @@ CORES = len(os.sched_getaffinity(0))
 DEADLOCK_SECONDS = 0.3  # A job that sleeps this long gives its core to the next.
 TURN_SECONDS = 2  # A job that runs longer no longer keeps other triages from starting theirs.
 STORED_BYTES = 16 * MEGABYTE  # A larger module or result is not stored.
-KEPT_MODULES = 2  # Of those modules, a triage keeps the last few in memory, as it soon needs them again.
+KEPT_RUNS = 2  # Of those, a triage keeps the last few in memory, as it soon needs them again.
 RUN_FORMAT = 2  # Part of every key. Raise it when the sandbox changes what a run can see.
 # No tool ends with these by itself: they come from an administrator, or from a host out of memory.
 FOREIGN_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGKILL, signal.SIGTERM)
@@ -81,7 +81,7 @@ class Runner:
         session = copy.copy(self)
         session.has_worked, session._cancel = False, threading.Event()
         session._runs, session._own_cores = runs or self._runs, threading.Semaphore(CORES)
-        session._kept = deque(maxlen=KEPT_MODULES)
+        session._kept = deque(maxlen=KEPT_RUNS)
         self._sessions.add(session)
         try:
             yield session
@@ -117,8 +117,7 @@ class Runner:
             self.budget.allow_for(run.seconds)
         run = replace(run, key=key)
         if len(run.output) + len(run.stdout) > STORED_BYTES:
-            if not is_runtime:
-                self._kept.append(run)
+            self._kept.append(run)
         elif not _may_be_the_machine(run, build):
             self._runs.put(build.name if build else "", run)
         return run

@@ -20,11 +20,15 @@ _ERROR = re.compile(r"^(.*?):(\d+):\d+: error: (.*)", re.MULTILINE)
 def isolate(trial: Trial, is_rough: bool = False) -> Op | None:
     """None if no part was seen to fail. Constants and the like stay with their users.
 
-    `is_rough` is content with the neighbourhood of the op that a diagnostic names.
+    `is_rough` is content with the neighbourhood of the op that a diagnostic names. It first tries large
+    weights as arguments, since reading them takes most of the time of such a part.
     """
     if trial.is_about_values:
         return _of_values(trial)
-    nearby = (root for line, _ in errors(trial)[:MOST_ERRORS] for root in around(trial.root, line))
+    heavy = trial.program.heavy_constants() if is_rough else ()
+    starts = [edits.without(trial.root, heavy), trial.root] if heavy else [trial.root]
+    lines = [line for line, _ in errors(trial)[:MOST_ERRORS]]
+    nearby = (root for line in lines for whole in starts for root in around(whole, line))
     start = trial.first_failing(nearby)
     if start and is_rough:
         return start

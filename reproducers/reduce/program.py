@@ -12,9 +12,10 @@ from reproducers.reduce import tree
 from rules.tokens import skip_brackets
 from rules.value_types import read_type
 
+HEAVY_DIGITS = 200_000
 _RESOURCES = "{-#"
-_RESOURCE = re.compile(r'^ *("[^"\n]*"|[\w$.-]+): "0x(\w{8})(\w*)"', re.MULTILINE)
-_LONG_LITERAL = re.compile(r'dense<"0x(\w*)">')
+_RESOURCE = re.compile(r'^ *("[^"\n]*"|[\w$.-]+): "0x(\w{8})([^"]*+)"', re.MULTILINE)
+_LONG_LITERAL = re.compile(r'dense<"0x([^"]*+)">')
 _LOCATION = re.compile(r"^#loc\w* = .*| ?\bloc(?=\()", re.MULTILINE)
 WEIGHT = re.compile(r'dense_resource<("[^"\n]*"|[\w$.-]+)> : (tensor<[^>]*>)')
 
@@ -30,6 +31,12 @@ class Weight:
 class Program:
     root: tree.Op
     weights: Mapping[str, Weight]  # The ops name each of them as a `dense_resource`.
+
+    def heavy_constants(self) -> set[int]:
+        """The ids of the ops that hold a large weight."""
+        heavy = {name for name, weight in self.weights.items() if len(weight.data) > HEAVY_DIGITS}
+        uses = ((op, WEIGHT.search(op.properties + op.attributes)) for op in self.root.walk())
+        return {op.id for op, use in uses if use and use[1] in heavy}
 
     def with_weights(self, ir: str) -> str:
         """Puts back those that `ir` uses. One whose type has shrunk is cut to that size."""

@@ -163,19 +163,17 @@ class Trial:
 
     def results(self, case: Case, backend: str = "", build: Build | None = None) -> Results:
         """By default, those of the backend under test on the failing build. Empty if it does not run."""
-        evaluator = self.evaluator(case, self.readable(case))
+        is_uncut = case.ir == self._uncut  # The compiles of the whole are stored under its own spelling.
+        reading = replace(self.reading(case), ir=self.whole.ir) if is_uncut else self.readable(case)
+        evaluator = self.evaluator(case, reading)
         assert isinstance(evaluator, ExecutionEvaluator)
         return evaluator.results_on(backend or evaluator.backend, build or self.build)
 
     def right_results(self, case: Case) -> Results:
         return self.results(case, self.reference.backend, self.reference.build) if self.reference else ()
 
-    def nudged_results(self, case: Case) -> Results:
-        """The reference's, from inputs with other last bits."""
-        return self.right_results(replace(case, inputs=tuple(map(values.nudged, case.inputs))))
-
     def wrong_results(self, case: Case, actual: Results | None = None) -> list[bool]:
-        """For each result, whether it leaves the reference by more than rounding explains.
+        """For each result, whether it leaves the reference by more than rounding explains. Empty if unknown.
 
         To see what rounding explains, the reference is run again on inputs with other last bits.
         """
@@ -185,9 +183,11 @@ class Trial:
             return []
         pairs = list(zip(actual, right, strict=True))
         differs = [bool(one and other and not tensors.agree(one, other)) for one, other in pairs]
-        moved = any(differs) and self.nudged_results(case)
-        if not moved or len(moved) != len(right):
+        if not any(differs):
             return differs
+        moved = self.right_results(replace(case, inputs=tuple(map(values.nudged, case.inputs))))
+        if len(moved) != len(right):
+            return []
         return [
             bool(is_off and one and other and not (third and tensors.is_rounding(one, other, third)))
             for is_off, (one, other), third in zip(differs, pairs, moved, strict=True)
@@ -240,6 +240,10 @@ class Trial:
             last = last.plus(targets.BOUNDS_CHECKS)  # Without them it crashes before it gives any values.
         checks = (f"expected_{element}_threshold" for element in tensors.TOLERANCES)
         return (*first, self._today(last).without("input", CHECK_OPTION, *checks))
+
+    @cached_property
+    def _uncut(self) -> str:
+        return tree.generic(self.program.root)
 
     @cached_property
     def _values(self) -> Values:

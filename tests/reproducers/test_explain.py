@@ -133,3 +133,27 @@ def test_a_pass_is_taken_out_of_a_pipeline_with_its_comma():
 def test_locations_go_and_lines_stay():
     ir = '#loc1 = loc("m.py":1:2)\n%0 = a.b %x : f32 loc(fused["(", #loc1])\n%1 = memref.alloc() loc(#loc1)\n'
     assert without_locations(ir) == "\n%0 = a.b %x : f32\n%1 = memref.alloc()\n"
+
+
+def test_rounding_is_ruled_out_only_where_inputs_could_be_nudged(triager):
+    ir = """func.func @main(%a: tensor<3xi8>) -> tensor<3xi8> {
+  %sum = arith.addi %a, %a : tensor<3xi8>
+  return %sum : tensor<3xi8>
+}"""
+    commands = "iree-compile a.mlir --iree-hal-target-backends=vulkan-spirv -o a.vmfb\niree-run-module --module=a.vmfb --device=vulkan --input=3xi8=1,2,3"
+    body = f"The CPU is right, and Vulkan gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
+    cause = triager.explain(report("Wrong values", body), Options(bounds=("3.14.0",) * 2), 120).cause
+    assert cause.op == "arith.addi"
+    assert not any("no rounding" in each for each in cause.evidence)
+
+
+def test_a_workaround_claims_no_agreement_for_a_program_that_returns_nothing(triager):
+    ir = """func.func @main(%a: tensor<4xi1>, %b: tensor<4xi1>) {
+  %sum = arith.addi %a, %b : tensor<4xi1>
+  %kept = util.optimization_barrier %sum : tensor<4xi1>
+  return
+}"""
+    log = "error: 'spirv.IAdd' op operand #0 must be 8/16/32/64-bit integer, but got 'i1'"
+    body = f"With 3.11.0:\n\n```mlir\n{ir}\n```\n\n```\niree-compile a.mlir --iree-hal-target-backends=vulkan-spirv\n{log}\n```"
+    found = triager.explain(report("It fails", body), Options("3.11.0", bounds=("3.11.0",) * 2), 120)
+    assert found.workarounds[-1].text.endswith("It then runs. It gives no values that could be checked.")

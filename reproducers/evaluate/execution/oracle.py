@@ -66,6 +66,10 @@ class Oracle:
             return self._failure(actual, device, answer.results, answer, is_reported)
         if is_reported and not (self.expectation.is_wrong_implied and self._is_confirmed(actual)):
             return Comparison(Outcome.FAIL, "gives the reported wrong values", is_strong=True)
+        other = next(self._references(self.baseline.reporters, self._other_backends), None)
+        if other and _same(actual, other.results):
+            detail = f"agrees with the {other.title} backend, and the thread gives no other values as right"
+            return Comparison(Outcome.SKIP, detail)
         return Comparison(Outcome.SKIP, "nothing says what the right values are")
 
     def answer(self) -> Reference | None:

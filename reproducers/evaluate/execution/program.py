@@ -196,10 +196,13 @@ class ExecutionEvaluator(CompileEvaluator):
         return runs
 
     def _subgroup_sizes(self, build: Build, form: Translation) -> set[int]:
-        """Those of the target, as the compiler describes it."""
-        described = form.commands[-2].plus("--compile-to=hal", "--mlir-elide-elementsattrs-if-larger=8")
-        ir = self.compile(build, form, described).output.decode(errors="replace")
-        return {int(size) for sizes in _SUBGROUP_SIZES.findall(ir) for size in re.findall(r"\d+", sizes)}
+        """Those of the target, as the compiler describes it. Since mid-2023 it does so in an early phase."""
+        for phase in ("flow", "hal"):
+            printing = f"--compile-to={phase}", "--mlir-elide-elementsattrs-if-larger=8"
+            ir = self.compile(build, form, form.commands[-2].plus(*printing)).output.decode(errors="replace")
+            if described := _SUBGROUP_SIZES.findall(ir):
+                break
+        return {int(size) for sizes in described for size in re.findall(r"\d+", sizes)}
 
     def _stand_in(self, device: Device | None) -> tuple[Assumption, ...]:
         """Any Vulkan device is a stand-in unless the thread names that very one."""
