@@ -89,6 +89,9 @@ def judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observ
         return observed(build, Outcome.SKIP, f"hit the bot's limit on {run.limit}", run, reached)
     signature = _signature(run)
     match = _compare(symptom, run, same_stage) if symptom and signature else Match.DIFFERENT
+    if symptom and match is Match.SAME and signature and signature.kind is Kind.DIAGNOSTIC:
+        run = replace(run, stderr=signatures.from_reported(symptom.adopted_log or symptom.log, run.stderr))
+        signature = _signature(run)
     outcome = Outcome.OTHER if match is Match.DIFFERENT else Outcome.FAIL
     return replace(
         observed(build, outcome, signature.title if signature else f"exited with {run.code}", run, reached),

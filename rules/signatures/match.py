@@ -1,6 +1,7 @@
 """Whether the failure that we see is the one that was reported."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rules.model import Match
@@ -14,6 +15,7 @@ ALIKE = 0.8  # The share of words that a rewording keeps.
 MIN_QUOTE = 16  # Letters. A shorter quotation could come from any message.
 MAX_WORDS = 60
 DEEP_TRACE = 3  # Telling frames. Inlining and renaming can hide fewer than these.
+_ENDED_FAILURE = "failed to run translation of source executable"  # IREE's last words on each dispatch.
 
 
 def compare(reported_log: str, observed_log: str, exit_code: int) -> Match:
@@ -28,6 +30,17 @@ def compare(reported_log: str, observed_log: str, exit_code: int) -> Match:
     if _quotes(reported_log, observed):
         return Match.SAME
     return Match.SIGNAL_ONLY if is_crash(observed) else Match.DIFFERENT
+
+
+def from_reported(reported_log: str, observed_log: str) -> str:
+    """The observed log without the failures of other dispatches that come before the reported one."""
+    reported = root(read_log(reported_log, None))
+    observed = read_log(observed_log, 1)
+    found = next(_alike(reported, observed), None) if reported and not is_wrapper(reported) else None
+    if found is None or found == root(observed):
+        return observed_log
+    before = observed_log[: max(observed_log.find(found.text), 0)]
+    return observed_log[before.rfind("\n") + 1 :] if _ENDED_FAILURE in before else observed_log
 
 
 def is_quoted_in(words: str, observed_log: str) -> bool:
@@ -69,9 +82,13 @@ def _compare_crashes(reported: Log, observed: Log) -> Match:
 
 
 def _is_among(message: Message, log: Log) -> bool:
+    return any(_alike(message, log))
+
+
+def _alike(message: Message, log: Log) -> Iterator[Message]:
     reported = read_failure(message)
     others = dict.fromkeys(other for other in log.messages if other.source is message.source)
-    return any(_is_same(reported, read_failure(other)) for other in others)
+    return (other for other in others if _is_same(reported, read_failure(other)))
 
 
 def _is_same(reported: Failure, observed: Failure) -> bool:
