@@ -39,6 +39,10 @@ class Session:
         except NestingError:  # Deep nesting may be the very bug, so the IR is still run as written.
             return replace(self.translator.translate("", commands, release), ir=ir)
 
+    def for_newest(self, command: Command) -> Command:
+        """In the spelling of IREE's newest release, which is the one that the code looks for."""
+        return self.translate_text("", (command,), self.bindings().version).commands[0]
+
     def with_bindings(self, script: str, source: bytes) -> Run:
         """Runs a script of `reproducers.sandbox.scripts` on IR, with MLIR's Python bindings."""
         job = script_job(script, {"input.mlir": source})

@@ -7,8 +7,9 @@ from difflib import SequenceMatcher
 
 from reproducers.evaluate.compiler import INPUT, compiler_commands
 from reproducers.evaluate.evaluator import compiles_module
+from reproducers.evaluate.execution import inputs
 from reproducers.model import Kind
-from reproducers.reduce import edits, isolation, tree, values
+from reproducers.reduce import edits, isolation, tree
 from reproducers.reduce.tree import Op
 from reproducers.reduce.trial import Case, Trial
 
@@ -54,7 +55,7 @@ def locate(trial: Trial) -> Place:
     if trial.is_about_values and trial.reference:
         source = f"the {trial.reference.title} backend of {trial.reference.build.name}"
         seen = f"Run {company}, {op.title} differs from {source}, though both get the same inputs."
-        is_nudged = part and any(values.nudged(each) is not each for each in part.inputs)
+        is_nudged = part and any(inputs.nudged(each) is not each for each in part.inputs)
         evidence = (seen, _NO_ROUNDING) if is_nudged else (seen,)
     else:
         evidence = (f"Taken {company}, {op.title} fails in the same way.",)

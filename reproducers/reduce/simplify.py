@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from reproducers.evaluate.execution.inputs import Input
 from reproducers.evaluate.execution.tensors import Tensor
 from reproducers.reduce.program import WEIGHT
 from reproducers.reduce.trial import Case
-from reproducers.reduce.values import Input
 from rules.model import option_name
 from rules.toolchains import IREE
 from rules.value_types import read_type

@@ -15,12 +15,13 @@ from reproducers.evaluate.compiler import Compiler, has_failed
 from reproducers.evaluate.compiling import CompileEvaluator
 from reproducers.evaluate.execution import inputs, targets, tensors
 from reproducers.evaluate.execution.calls import CHECK_OPTION, Calls
+from reproducers.evaluate.execution.inputs import Input
 from reproducers.evaluate.execution.oracle import REFERENCES, Reference, Results
 from reproducers.evaluate.execution.program import ExecutionEvaluator
 from reproducers.model import Command, Expectation, InputError, Kind, Observation, Outcome, Reading
-from reproducers.reduce import edits, tree, values
+from reproducers.reduce import edits, tree
 from reproducers.reduce.program import Program, read_program, without_locations
-from reproducers.reduce.values import Input, Values, entry_function
+from reproducers.reduce.values import Values, entry_function
 from reproducers.search.failure import Failure
 from rules.toolchains import CPU, VULKAN
 
@@ -163,44 +164,22 @@ class Trial:
 
     def results(self, case: Case, backend: str = "", build: Build | None = None) -> Results:
         """By default, those of the backend under test on the failing build. Empty if it does not run."""
-        is_uncut = case.ir == self._uncut  # The compiles of the whole are stored under its own spelling.
-        reading = replace(self.reading(case), ir=self.whole.ir) if is_uncut else self.readable(case)
-        evaluator = self.evaluator(case, reading)
-        assert isinstance(evaluator, ExecutionEvaluator)
+        evaluator = self._executing(case)
         return evaluator.results_on(backend or evaluator.backend, build or self.build)
 
     def right_results(self, case: Case) -> Results:
         return self.results(case, self.reference.backend, self.reference.build) if self.reference else ()
 
     def wrong_results(self, case: Case, actual: Results | None = None) -> list[bool]:
-        """For each result, whether it leaves the reference by more than rounding explains. Empty if unknown.
-
-        To see what rounding explains, the reference is run again on inputs with other last bits.
-        """
+        """For each result, whether it leaves the reference by more than rounding. Empty if unknown."""
+        if self.reference is None:
+            return []
         actual = self.results(case) if actual is None else actual
-        right = self.right_results(case) if actual else ()
-        if not right or len(right) != len(actual):
-            return []
-        pairs = list(zip(actual, right, strict=True))
-        differs = [bool(one and other and not tensors.agree(one, other)) for one, other in pairs]
-        if not any(differs):
-            return differs
-        moved = self.right_results(replace(case, inputs=tuple(map(values.nudged, case.inputs))))
-        if len(moved) != len(right):
-            return []
-        return [
-            bool(is_off and one and other and not (third and tensors.is_rounding(one, other, third)))
-            for is_off, (one, other), third in zip(differs, pairs, moved, strict=True)
-        ]
+        return self._executing(case).wrong_results(actual, self.reference.backend, self.reference.build)
 
     def reading(self, case: Case) -> Reading:
-        flags, files = [], dict(self.whole.files)
-        for position, given in enumerate(case.inputs):
-            flag, file = (
-                (f"--input={given}", {}) if isinstance(given, str) else inputs.passed(given, position)
-            )
-            flags.append(flag)
-            files |= file
+        flags, files = inputs.passed(case.inputs)
+        files = {**self.whole.files, **files}
         commands = (*case.commands[:-1], case.commands[-1].plus(*flags))
         written = " ".join(arg for command in commands for arg in command.args)
         return replace(
@@ -239,7 +218,14 @@ class Trial:
         ):
             last = last.plus(targets.BOUNDS_CHECKS)  # Without them it crashes before it gives any values.
         checks = (f"expected_{element}_threshold" for element in tensors.TOLERANCES)
-        return (*first, self._today(last).without("input", CHECK_OPTION, *checks))
+        return (*first, self.session.for_newest(last).without("input", CHECK_OPTION, *checks))
+
+    def _executing(self, case: Case) -> ExecutionEvaluator:
+        is_uncut = case.ir == self._uncut  # The compiles of the whole are stored under its own spelling.
+        reading = replace(self.reading(case), ir=self.whole.ir) if is_uncut else self.readable(case)
+        evaluator = self.evaluator(case, reading)
+        assert isinstance(evaluator, ExecutionEvaluator)
+        return evaluator
 
     @cached_property
     def _uncut(self) -> str:
@@ -249,14 +235,9 @@ class Trial:
     def _values(self) -> Values:
         if self.is_about_values and self.reference is None:
             raise InputError("No backend or build gives the right values, so no part of it can be judged.")
-        given = self._today(self.whole.commands[-1]).values("input")
-        return Values(
-            self.root, [values.read_input(text, self.whole.files) for text in given], self._on_reference
-        )
+        given = self.session.for_newest(self.whole.commands[-1]).values("input")
+        return Values(self.root, [inputs.read(text, self.whole.files) for text in given], self._on_reference)
 
     def _on_reference(self, root: tree.Op) -> Results:
         case = self.case(root) if self.reference else None
         return self.right_results(case) if case else ()
-
-    def _today(self, command: Command) -> Command:
-        return self.session.translate_text("", (command,), self.session.bindings().version).commands[0]

@@ -1,18 +1,13 @@
 """The values that flow through a program, so that any part of it can be run on what it really receives."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from reproducers.evaluate.execution import inputs, tensors
+from reproducers.evaluate.execution import inputs
+from reproducers.evaluate.execution.inputs import Input
 from reproducers.evaluate.execution.oracle import Results
-from reproducers.evaluate.execution.tensors import Tensor
 from reproducers.reduce import edits
 from reproducers.reduce.tree import Op, Value
 from rules.value_types import read_type
-
-Input = Tensor | str  # Text is passed to the runner as it is.
 
 
 class Values:
@@ -49,24 +44,6 @@ def entry_function(root: Op) -> Op:
     return next((op for op in functions if op.symbol not in called), root)
 
 
-def read_input(text: str, files: Mapping[str, bytes]) -> Input:
-    tensor = tensors.parse(text, files)
-    if tensor is None or tensor.shape is None:
-        return text
-    kind = tensor.values.dtype
-    element = tensor.element or f"{kind.kind.replace('u', 'ui')}{8 * kind.itemsize}"
-    return replace(tensor, element=element) if tensors.storage(element) else text
-
-
-def nudged(given: Input) -> Input:
-    """With each float moved by about the error of two roundings."""
-    precisions = {"bf16": 7, "f16": 10, "f32": 23, "f64": 52}
-    if isinstance(given, str) or given.element not in precisions:
-        return given
-    signs = np.random.default_rng(inputs.SEED).choice((-2.0, 2.0), given.values.size)
-    return replace(given, values=given.values * (1 + signs / 2 ** precisions[given.element]))
-
-
 def _generated(value: Value) -> Input | None:
     made = inputs.generate([value.type])
-    return read_input(made.flags[0].partition("=")[2], made.files) if made else None
+    return inputs.read(made.flags[0].partition("=")[2], made.files) if made else None

@@ -324,3 +324,40 @@ def test_swapped_labels_are_read_the_other_way_only_without_a_plain_word(verdict
         verdict(SQUARE, commands, WRONG, expectation=replace(swapped, is_plain=True)).status
         is Status.INCONCLUSIVE
     )
+
+
+MASK_ERROR = Symptom(
+    Kind.DIAGNOSTIC,
+    Stage.COMPILE,
+    "error: 'spirv.IAdd' op operand #0 must be 8/16/32/64-bit integer, but got 'i1'",
+)
+
+
+def layers_and_a_mask(element, count):
+    """The sum of the masks fails to compile for Vulkan up to 3.11.0. The layers amplify any rounding."""
+    kind, mask = f"tensor<32x32x{element}>", "tensor<4xi1>"
+    layers = "".join(
+        f"  %m{at} = linalg.matmul ins(%x{at}, %w : {kind}, {kind}) outs(%x{at} : {kind}) -> {kind}\n"
+        f"  %g{at} = arith.mulf %m{at}, %gain : {kind}\n  %x{at + 1} = math.sin %g{at} : {kind}\n"
+        for at in range(count)
+    )
+    return f"""func.func @main(%x0: {kind}, %w: {kind}, %a: {mask}, %b: {mask}) -> ({kind}, {mask}) {{
+  %gain = arith.constant dense<3.3> : {kind}
+{layers}  %sum = arith.addi %a, %b : {mask}
+  return %x{count}, %sum : {kind}, {mask}
+}}"""
+
+
+def test_rounding_that_grows_is_not_called_wrong_values(verdict):
+    reordering = VULKAN.plus("--iree-dispatch-creation-split-matmul-reduction=4")
+    result = verdict(layers_and_a_mask("f32", 5), [reordering], MASK_ERROR, on=["3.11.0", NEW])
+    assert (result.status, result.closable) == (Status.FIXED, True)
+    assert "differ from the CPU backend, but rounding" in result.findings[0].text
+
+
+def test_the_signature_is_that_of_the_reported_error_and_not_of_an_earlier_dispatch(verdict):
+    result = verdict(layers_and_a_mask("f16", 2), [VULKAN], MASK_ERROR, on=["3.11.0", NEW])
+    reported, latest = result.timeline
+    assert (result.status, result.signature.ops) == (Status.CHANGED, ("spirv.IAdd",))
+    assert "spirv.IAdd" in reported.log.partition("\n")[0]
+    assert "vector.bitcast" in latest.detail

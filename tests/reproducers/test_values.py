@@ -75,7 +75,7 @@ def test_large_results_are_fetched_in_binary_form(iree, build, build_name):
     given = np.arange(20000, dtype="<f4") - 0.5
     compile_command = Command("iree-compile", ("--iree-hal-target-backends=llvm-cpu",))
     module = Compiler(iree, build("iree", build_name)).run(compile_command, ir.encode()).output
-    flag, files = inputs.passed(tensors.Tensor(given, (20000,), "f32"), 0)
+    [flag], files = inputs.passed([tensors.Tensor(given, (20000,), "f32")])
     command = Command("iree-run-module", ("--function=f", flag, *inputs.generate(["tensor<2xi1>"]).flags))
     run = Executor(iree.runner, build("iree", build_name), module, None).call(command, files)
     whole, mask, same = tensors.results(run.stdout, run.output)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +18,8 @@ MAX_ELEMENTS = 1 << 26
 MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
 FLOATS = (-0.5, 1, -1, 0.5)
+
+Input = Tensor | str  # Text is passed to the runner as it is.
 
 
 @dataclass(frozen=True)
@@ -36,25 +38,48 @@ def generate(types: Sequence[str]) -> Inputs | None:
     # An integer may index any other argument, so it stays below every size that could be indexed.
     bound = min([DYNAMIC_SIZE, *(size for shape in shapes for size in shape if size > 1)])
     random = np.random.default_rng(SEED)
-    flags, files = [], dict[str, bytes]()
-    for position, (shape, element) in enumerate(parsed):
-        if shape is None:
-            flags.append("--input=1.0" if element.startswith("f") else "--input=1")
-            continue
-        flag, file = passed(
-            Tensor(_values(random, math.prod(shape), element, bound), shape, element), position
-        )
-        flags.append(flag)
-        files |= file
+    flags, files = passed(
+        [
+            ("1.0" if element.startswith("f") else "1")
+            if shape is None
+            else Tensor(_values(random, math.prod(shape), element, bound), shape, element)
+            for shape, element in parsed
+        ]
+    )
     return Inputs(tuple(flags), files, any("?" in kind for kind in types))
 
 
-def passed(tensor: Tensor, position: int) -> tuple[str, dict[str, bytes]]:
-    """The runner's option for an input, and the file that it names if it is too large to spell out."""
-    name = f"input{position}.bin"
-    if 0 < tensor.values.size <= MAX_INLINE or not tensors.storage(tensor.element):
-        return f"--input={spelt(tensor)}", {}
-    return f"--input={spelt(tensor, f'@{name}')}", {name: tensors.to_bytes(tensor)}
+def read(text: str, files: Mapping[str, bytes]) -> Input:
+    tensor = tensors.parse(text, files)
+    if tensor is None or tensor.shape is None:
+        return text
+    kind = tensor.values.dtype
+    element = tensor.element or f"{kind.kind.replace('u', 'ui')}{8 * kind.itemsize}"
+    return replace(tensor, element=element) if tensors.storage(element) else text
+
+
+def nudged(given: Input) -> Input:
+    """With each float moved by about the error of two roundings."""
+    precisions = {"bf16": 7, "f16": 10, "f32": 23, "f64": 52}
+    if isinstance(given, str) or given.element not in precisions:
+        return given
+    signs = np.random.default_rng(SEED).choice((-2.0, 2.0), given.values.size)
+    return replace(given, values=given.values * (1 + signs / 2 ** precisions[given.element]))
+
+
+def passed(given: Sequence[Input]) -> tuple[list[str], dict[str, bytes]]:
+    """The runner's options for the inputs, and the files of those that are too large to spell out."""
+    flags, files = [], {}
+    for position, each in enumerate(given):
+        name = f"input{position}.bin"
+        if isinstance(each, str):
+            flags.append(f"--input={each}")
+        elif 0 < each.values.size <= MAX_INLINE or not tensors.storage(each.element):
+            flags.append(f"--input={spelt(each)}")
+        else:
+            flags.append(f"--input={spelt(each, f'@{name}')}")
+            files[name] = tensors.to_bytes(each)
+    return flags, files
 
 
 def spelt(tensor: Tensor, content: str = "") -> str:

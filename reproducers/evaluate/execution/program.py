@@ -11,7 +11,7 @@ from reproducers.builds.model import Build
 from reproducers.evaluate import failures
 from reproducers.evaluate.compiler import Compiler, compiler_commands, has_failed
 from reproducers.evaluate.compiling import Baseline, CompileEvaluator
-from reproducers.evaluate.execution import calls, targets, tensors
+from reproducers.evaluate.execution import calls, inputs, targets, tensors
 from reproducers.evaluate.execution.calls import CHECK_OPTION, RUNNER, Calls
 from reproducers.evaluate.execution.devices import Device
 from reproducers.evaluate.execution.executor import Executor
@@ -183,6 +183,46 @@ class ExecutionEvaluator(CompileEvaluator):
             return ()
         # A function with no results has nothing to compare, but it did run.
         return () if has_failed(runs[-1]) else _results(runs) or [None]
+
+    def wrong_results(self, actual: Results, backend: str, build: Build) -> list[bool]:
+        """For each result, whether it leaves that of a reference by more than rounding explains.
+
+        To see what rounding explains, the reference is run again on inputs with other last bits.
+        Empty if either run gives nothing to compare with.
+        """
+        right = self.results_on(backend, build) if actual else ()
+        if not right or len(right) != len(actual):
+            return []
+        pairs = list(zip(actual, right, strict=True))
+        differs = [bool(one and other and not tensors.agree(one, other)) for one, other in pairs]
+        if not any(differs):
+            return differs
+        moved = self._nudged().results_on(backend, build)
+        if len(moved) != len(right):
+            return []
+        return [
+            bool(is_off and one and other and not (third and tensors.is_rounding(one, other, third)))
+            for is_off, (one, other), third in zip(differs, pairs, moved, strict=True)
+        ]
+
+    def may_be_rounding(self, build: Build) -> bool:
+        """Whether the results differ only from another backend's, and no more than rounding explains."""
+        answer = None if any(self.oracle.expected) or self.calls.returns_pairs else self.oracle.answer()
+        if answer is None:
+            return False
+        wrong = self.wrong_results(self.oracle.run_on(self.backend, build), answer.backend, answer.build)
+        return bool(wrong) and not any(wrong)
+
+    def _nudged(self) -> "ExecutionEvaluator":
+        *first, run = self.reading.commands
+        run = self.session.for_newest(run)
+        flags, files = inputs.passed(
+            [inputs.nudged(inputs.read(text, self.reading.files)) for text in run.values("input")]
+        )
+        commands = (*first, run.without("input").plus(*flags))
+        return replace(
+            self, reading=replace(self.reading, commands=commands, files={**self.reading.files, **files})
+        )
 
     def _call(
         self, executor: Executor, command: Command, attempt: int = 0, seconds: float | None = None
