@@ -16,7 +16,7 @@ from reproducers.evaluate.execution import tensors
 from reproducers.evaluate.execution.oracle import REFERENCES, Results
 from reproducers.evaluate.execution.program import ExecutionEvaluator, execution_evaluator, on_backend
 from reproducers.model import Command, Kind, Outcome, Stage, Symptom, Workaround
-from reproducers.reduce import tree
+from reproducers.reduce import isolation, tree
 from reproducers.reduce.trial import Case, Trial
 from rules.model import option_name
 from rules.toolchains import BACKENDS, CPU, VMVX, VULKAN, backends, target_option
@@ -41,7 +41,7 @@ def find_workarounds(
     if trial.whole.kind is Kind.WRONG_RESULT and not trial.executes:
         part = None  # The expected output is that of the whole.
 
-    def confirmed(changes: Sequence[_Change]) -> Workaround | None:
+    def confirmed(changes: Sequence[_Change], part: Case | None = part) -> Workaround | None:
         screened = trial.each(changes, lambda each: part is None or checker.may_work(each, part))
         likely = (each for each, may_work in zip(changes, screened, strict=False) if may_work)
         checked = (
@@ -58,9 +58,16 @@ def find_workarounds(
         groups = itertools.groupby(sorted(changes, key=cost), cost)
         return next(filter(None, (confirmed(list(group)) for _, group in groups)), None)
 
+    def by_release(changes: Sequence[_Change]) -> Workaround | None:
+        """The smallest part can meet an older bug that the program does not, so a larger one is tried too."""
+        if (found := confirmed(changes)) or not (part and changes and isolation.errors(trial)):
+            return found
+        larger = isolation.isolate(trial, is_rough=True)
+        return confirmed(changes, trial.case(larger)) if larger else None
+
     searches = [
         partial(by_flag, list(_flags(trial, pass_name))),
-        partial(confirmed, list(_releases(trial))),
+        partial(by_release, list(_releases(trial))),
         partial(confirmed, list(_backends(trial))),
     ]
     if is_brief:

@@ -20,12 +20,12 @@ _ERROR = re.compile(r"^(.*?):(\d+):\d+: error: (.*)", re.MULTILINE)
 def isolate(trial: Trial, is_rough: bool = False) -> Op | None:
     """None if no part was seen to fail. Constants and the like stay with their users.
 
-    `is_rough` is content with the neighbourhood of the op that a diagnostic names. It first tries large
-    weights as arguments, since reading them takes most of the time of such a part.
+    Large weights are first tried as arguments, since reading them takes most of the time of a part.
+    `is_rough` is content with the neighbourhood of the op that a diagnostic names.
     """
     if trial.is_about_values:
         return _of_values(trial)
-    heavy = trial.program.heavy_constants() if is_rough else ()
+    heavy = trial.program.heavy_constants()
     starts = [edits.without(trial.root, heavy), trial.root] if heavy else [trial.root]
     lines = [line for line, _ in errors(trial)[:MOST_ERRORS]]
     nearby = (root for line in lines for whole in starts for root in around(whole, line))
