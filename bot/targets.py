@@ -79,7 +79,7 @@ def _version(services: Services, name: str, toolchain: str) -> Target:
 
 def _folder(services: Services, name: str, folder: Path, toolchains: Sequence[str]) -> Target:
     if not folder.is_dir():
-        raise BuildUnavailable("there is no such folder")
+        raise InputError(f"There is no folder {name}.")
     held = toolchains_in(folder)
     if held and set(held).isdisjoint(toolchains):
         wanted = TOOLCHAINS[toolchains[0]].title

@@ -10,6 +10,7 @@ import yaml
 from rules.model import Command
 
 CPU, VMVX, VULKAN = "llvm-cpu", "vmvx", "vulkan-spirv"
+LAVAPIPE = "lavapipe"  # Mesa's Vulkan driver for the CPU.
 
 
 class ToolRole(StrEnum):
@@ -47,6 +48,8 @@ class Toolchain(msgspec.Struct, frozen=True):
     newest_rules: str
     tools: dict[str, ToolRole]
     helpers: tuple[str, ...]
+    python_modules: tuple[str, ...]
+    python_folders: tuple[str, ...]
     syntax_checks: tuple[tuple[str, ...], ...]
     source_folder: str = ""  # Its part of the repository.
     is_too_large_to_clone: bool = False

@@ -15,6 +15,9 @@ iree:
     iree-import-onnx: importer
   aliases: {ireec: iree-compile, iree-translate: iree-compile}
   helpers: [iree-lld, iree_platform_libs, llvm-symbolizer]  # What the tools look for beside themselves.
+  python_modules: [iree.compiler, iree.runtime]
+  # Where a build keeps them: in a wheel, a CMake build tree, and an installation.
+  python_folders: [., compiler/bindings/python, runtime/bindings/python, python_packages/iree_compiler, python_packages/iree_runtime]
   # Commands that only parse and verify. Releases before 20240828 have no iree-opt.
   syntax_checks: [[iree-opt], [iree-compile, --iree-input-type=none, --compile-to=input]]
   backend_options: [iree-hal-target-backends, iree-hal-local-target-device-backends, iree-hal-target-device]
@@ -48,6 +51,8 @@ mlir:
   title: MLIR
   repos: [llvm/llvm-project]
   oldest: "14"  # Older ones predate the syntax that the rules can write.
+  python_modules: [mlir.ir]
+  python_folders: [., tools/mlir/python_packages/mlir_core, python_packages/mlir_core]
   newest_rules: "22.1.8"
   source_folder: mlir
   is_too_large_to_clone: true

@@ -76,13 +76,14 @@ def bisect_reported(
 
     services, runs = triager.services, StoredRuns(triager.engine, thread.key)
     report = read_slowdown(thread, LinkFetcher(services.settings) if options.online else None)
-    if not report.readings:
-        raise InputError("There is nothing to time: the thread holds no IR.")
+    readings = [(stage, reading) for stage, reading in report.readings if slower in (None, stage)]
+    if not readings:
+        raise InputError("There is nothing to time: that needs IR and a command or a backend in the thread.")
     ends = options.bounds or _named_ends(services, report.toolchain, report.versions, options)
     good, bad = targets.pair(services, *ends, report.toolchain)
     results, errors, deadline = [], [], time.monotonic() + seconds
     with _span(services, good, bad, options, runs) as (session, span), services.runner.session() as idle:
-        for stage, reading in (each for each in report.readings if slower in (None, each[0])):
+        for stage, reading in readings:
             try:
                 stopwatch = stopwatches.stopwatch_for(session, reading, stage)
                 results.append(slowdown.bisect_slowdown(span, stopwatch, idle, deadline - time.monotonic()))

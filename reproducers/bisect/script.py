@@ -89,26 +89,33 @@ class Script:
     def _environment(self, build: Build) -> Iterator[tuple[dict[str, str], Path]]:
         """Also gives the file in which a tool that the build lacks leaves its name.
 
-        Each tool has such a stand-in behind the build's own, or another installation's would run unnoticed.
+        Each tool and Python module has such a stand-in behind the build's own, or another installation's
+        would run unnoticed.
         """
         with ExitStack() as stack:
             packages = dict.fromkeys((build.compiler, build.runtime))
             folders = [stack.enter_context(self.packages.use(package)) for package in packages]
             stand_ins = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="triage-")))
             lacking = stand_ins / "lacking"
-            for tool in TOOLCHAINS[build.toolchain].tools:
+            toolchain = TOOLCHAINS[build.toolchain]
+            for tool in toolchain.tools:
                 text = f"#!/bin/sh\necho {tool} > {shlex.quote(str(lacking))}\nexit {SKIP_CODE}\n"
                 (stand_ins / tool).write_text(text)
                 (stand_ins / tool).chmod(0o755)
+            modules = [Path(*module.split(".")) for module in toolchain.python_modules]
+            for module in modules:
+                (stand_ins / module.parent).mkdir(exist_ok=True)
+                text = (
+                    f"open({str(lacking)!r}, 'w').write('Python bindings')\nraise SystemExit({SKIP_CODE})\n"
+                )
+                (stand_ins / module).with_suffix(".py").write_text(text)
+            homes = [folder / place for folder in folders for place in toolchain.python_folders]
             first = {
                 "PATH": [*(folder / place for folder in folders for place in TOOL_FOLDERS), stand_ins],
-                "PYTHONPATH": [folder for folder in folders if (folder / "iree").is_dir()],
+                "PYTHONPATH": [*(home for home in homes if (home / modules[0].parent).is_dir()), stand_ins],
             }
             environment = os.environ | {"TRIAGE_BUILD": build.name}
             for name, paths in first.items():
-                parts = [
-                    *(str(path) for path in paths if path.is_dir()),
-                    *filter(None, [os.environ.get(name)]),
-                ]
-                environment |= {name: os.pathsep.join(parts)} if parts else {}
+                ours = (str(path) for path in paths if path.is_dir())
+                environment[name] = os.pathsep.join([*ours, *filter(None, [os.environ.get(name)])])
             yield environment, lacking

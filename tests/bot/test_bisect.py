@@ -1,6 +1,7 @@
 """`triage bisect` with commands and scripts. Real slowdowns are timed in benchmarks/bisect_commands.py."""
 
 import random
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -16,7 +17,7 @@ from reproducers.builds.unlisted import folder_build
 from reproducers.extract.slowdown import read_slowdown
 from reproducers.model import InputError, Post, Stage, Thread
 from reproducers.search.plan import Plan
-from tests.bot.source_builds import CONVOLUTION, installed, program_of
+from tests.bot.source_builds import CONVOLUTION, compiler_of, installed, link_build, program_of
 
 COMPILE = "iree-compile conv.mlir --iree-hal-target-backends=vulkan-spirv -o conv.vmfb"
 ADD = """func.func @add(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -81,6 +82,15 @@ def test_a_compiler_command_is_translated_and_matched_by_its_signature(bisect, f
 def test_a_wrong_end_or_command_is_an_error(bisect, good, bad, argv, message):
     with pytest.raises(InputError, match=message):
         bisect(good, bad, *argv)
+
+
+def test_a_script_imports_the_builds_own_bindings_or_none(iree, bisect, folder, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(installed(iree, "3.14.0")))  # The user's own installation.
+    check = "from iree.compiler import version; assert version.VERSION.startswith('3.12')"
+    assert bisect("3.12.0", "3.14.0", sys.executable, "-c", check).introduced == ("3.12.0", "3.13.0")
+    link_build(folder / "build", compiler_of(iree, "3.14.0"))
+    with pytest.raises(InputError, match="cannot tell: has no Python bindings"):
+        bisect("3.12.0", "./build", sys.executable, "-c", check)
 
 
 def test_builds_that_cannot_tell_widen_the_range(bisect):
