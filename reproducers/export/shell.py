@@ -16,9 +16,14 @@ _UNSAFE_OPTION = re.compile(
     r"preprocess-executables|plugin|linker|(?<!-spec)-path|substitute|dump-|reproducer|flagfile"
     r"|export-parameters|-dir$|^(?:o|output|load|module|module_file)$"
 )
+# With a value, these name a file to write or a program to run. `--split-input-file` has no value.
+_NAMES_FILE = re.compile(
+    r"(?<![a-z])(?<!irdl-)files?(?![a-z])|filename|(?<!compile)-to$|(?<!expected)[-_]output$|with-prefix"
+    r"|write|summar|-dot|^dot-|listing|channel|splat-param|parameter-(?:export|splat)|ptxas|assembler|_tool$"
+)
 # A path that leaves the folder, or a pass that is told where to write. The fish shell reads a backslash
 # even between single quotes.
-_UNSAFE_VALUE = re.compile(r"[/\\]|\bfilename=")
+_UNSAFE_VALUE = re.compile(r"[/\\]|[={ ](?:[\w-]*-)?(?:file|filename|(?<!spec-)path|prefix)=")
 _DEVICE = re.compile(r"--device=[\w-]+://[\w-]*")
 _LIBRARIES = re.compile(r"--?shared-libs=libmlir_[\w.]+(?:,libmlir_[\w.]+)*")
 # Python and the tools load programs from the working folder.
@@ -91,5 +96,7 @@ def _is_safe(arg: str) -> bool:
     if name == "shared-libs":
         return bool(_LIBRARIES.fullmatch(arg))
     if not arg.startswith("-") or not arg.isprintable() or _UNSAFE_OPTION.search(name):
+        return False
+    if "=" in arg and _NAMES_FILE.search(name):
         return False
     return bool(_DEVICE.fullmatch(arg)) or not _UNSAFE_VALUE.search(arg)

@@ -1,6 +1,7 @@
 import re
 import shlex
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -133,3 +134,23 @@ def test_the_command_to_paste_runs_only_the_compiler():
         "repro.mlir",
         "--a=$(reboot); x",
     ]
+
+
+@pytest.mark.parametrize(
+    ("arg", "is_shown"),
+    [
+        ("--profile-actions-to=.bashrc", False),
+        ("--info-output-file=Makefile", False),
+        ("--iree-opt-splat-parameters=.bashrc", False),
+        ("--device_profiling_output=a", False),
+        ("--pass-pipeline=builtin.module(iree-io-export-parameters{path=.bashrc})", False),
+        ("--split-input-file", True),
+        ("--compile-to=flow", True),
+        ("--expected_output=@y.npy", True),
+        ("--tosa-validate=profile=pro_fp", True),
+        ("--iree-codegen-tuning-spec-path=spec.mlir", True),
+        ("--check-prefix=SLOW", True),
+    ],
+)
+def test_no_option_to_paste_writes_a_file(arg, is_shown):
+    assert (arg in shlex.split(command_line([Command("iree-opt", (arg,))]))) == is_shown
