@@ -1,6 +1,6 @@
 # Every setting, at its default. The bot also runs with no file at all.
 # Copy this to ~/.config/mlir-triage/config.yaml, or name it with --config or TRIAGE_CONFIG.
-# Secrets come from the environment only: GITHUB_TOKEN and TRIAGE_WEBHOOK_SECRET.
+# Secrets come from the environment only: GITHUB_TOKEN, TRIAGE_WEBHOOK_SECRET and TRIAGE_DASHBOARD_PASSWORD.
 
 # repo: ""                # What `triage rerun 11625` means. Empty: the git remote, else iree-org/iree.
 # cache_dir: ~/.cache/mlir-triage                  # Or TRIAGE_CACHE_DIR.

@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
 from db.blobs import pack, unpack
 from db.engine import upsert
-from db.schema.automation import checks, repository_names
-from db.schema.results import issues, threads, verdicts
-from reproducers.model import Thread
+from db.schema.automation import backlog_issues, checks, repository_names
+from db.schema.results import issues, threads, verdicts, what_ifs
+from reproducers.model import IssueRef, Thread
 
 
 def ids_of(engine: Engine, names: Collection[str]) -> set[int]:
@@ -19,10 +19,22 @@ def ids_of(engine: Engine, names: Collection[str]) -> set[int]:
 
 
 def stored_issues(engine: Engine, name: str) -> list[tuple[str, int]]:
-    """Each one's number, after the repository's name as it is stored."""
-    query = select(issues.c.repo, issues.c.number).where(_of_repository(engine, name), issues.c.number > 0)
+    """Those with a verdict, a what-if or a scan's copy: the repository's name as stored, and the number."""
+    judged = select(issues.c.repo, issues.c.number).where(_of_repository(engine, name), issues.c.number > 0)
+    copied = select(backlog_issues.c.number).where(backlog_issues.c.repo_id.in_(ids_of(engine, [name])))
     with engine.connect() as connection:
-        return [(row.repo, row.number) for row in connection.execute(query)]
+        names = dict.fromkeys(connection.scalars(copied), name)
+        tried = filter(None, map(IssueRef.parse, connection.scalars(select(what_ifs.c.key))))
+        names |= {issue.number: issue.repo for issue in tried if issue.repo.lower() == name.lower()}
+        names |= {row.number: row.repo for row in connection.execute(judged)}
+    return [(repo, number) for number, repo in names.items()]
+
+
+def has_copy(engine: Engine, name: str, number: int) -> bool:
+    """Whether a scan holds the issue's text."""
+    is_it = backlog_issues.c.repo_id.in_(ids_of(engine, [name])), backlog_issues.c.number == number
+    with engine.connect() as connection:
+        return connection.scalar(select(backlog_issues.c.number).where(*is_it)) is not None
 
 
 def remember(engine: Engine, repo_id: int, name: str, is_private: bool, asked_as: str) -> None:

@@ -9,7 +9,9 @@ from sqlalchemy import Engine
 from db import downloads
 from reproducers.export.download import NOTES, SCRIPT, folder
 from reproducers.export.shell import SOURCE
+from reproducers.extract.commands.options import FILE_OPTIONS
 from reproducers.model import Outcome, Verdict
+from rules.model import option_name
 from rules.toolchains import TOOLCHAINS
 
 SHOWN_BYTES = 100_000
@@ -60,6 +62,9 @@ def _from_verdict(verdict: Verdict) -> dict[str, dict[str, bytes]]:
     form, latest = verdict.upgraded, verdict.latest
     if not (form and form.ir and form.commands and latest):
         return {}
+    args = (arg for command in form.commands for arg in command.args)
+    if any("=@" in arg or FILE_OPTIONS.fullmatch(option_name(arg)) for arg in args):
+        return {}  # The files that the commands read are not in the verdict.
     release = f"{TOOLCHAINS[verdict.toolchain].title} {latest}"
     return {latest: folder(release, form.commands, {SOURCE: form.ir.encode()})}
 

@@ -13,6 +13,7 @@ from bot.github.comment_state import VERDICT_MARKER, CommentState, news, not_fix
 from bot.github.model import MARKER, Comment
 from db import checks
 from db.locks import exclusive
+from reproducers.builds.listings import digest
 from reproducers.model import InputError, Status, Thread, Verdict
 
 MAX_CHARACTERS = 65_536
@@ -28,8 +29,8 @@ def publish(settings: Settings, engine: Engine, thread: Thread, verdict: Verdict
         raise InputError("Only a GitHub issue or pull request can be commented on.")
     check = checks.load(engine, thread.key)
     if verdict.is_what_if and check.fingerprint:
-        name = f"what if {verdict.builds[0]} {verdict.builds[-2:][0]} {verdict.latest}"
-        return post_once(settings, thread.repo, thread.number, name, render(thread, verdict))
+        body = render(thread, verdict)  # The same answer is not posted twice, and another one is.
+        return post_once(settings, thread.repo, thread.number, f"what if {digest(body)}", body)
     # The lock leaves out the repository's name, which can change while it is held.
     with exclusive(engine, thread.number):
         url = _update(RepoApi(settings, thread.repo), thread.number, thread, verdict, asked)

@@ -56,7 +56,8 @@ class Context:
         return conversation if is_watched(self.settings, self.engine, repo) else None
 
     def is_stored(self, task: IssueTask) -> bool:
-        return bool(verdicts.load(self.engine, task.key) or what_ifs.load(self.engine, task.key))
+        is_copied = repositories.has_copy(self.engine, task.repo, task.number)
+        return is_copied or any(store.load(self.engine, task.key) for store in (verdicts, what_ifs))
 
     def may_cause_work(self, repo: str, account: str, job: Job) -> bool:
         """Everyone has an hourly allowance, except those with triage rights."""

@@ -71,12 +71,19 @@ class Mirror:
                 held = [unpack(blob, Comment) for blob in blobs]
                 comments = held if len(held) == issue.comments else self._fetch_comments(issue)
             except (InfrastructureError, Refused) as error:
-                if isinstance(error, Refused) and error.is_gone:
+                if isinstance(error, Refused) and error.is_gone and self._is_visible():
                     erase(self._engine, self._key(issue))
                 else:
                     yield Row(self._key(issue), Group.FAULT, str(error), issue.title)
                 continue
             yield Conversation(self._repo, issue, comments).thread()
+
+    def _is_visible(self) -> bool:
+        """A token that loses sight of the repository gets 404 for every issue, and none of them is gone."""
+        try:
+            return bool(patiently(self._api.repository))
+        except (InfrastructureError, Refused):
+            return False
 
     def _add_issues(self, cursor: Cursor) -> None:
         selection = self._selection

@@ -209,6 +209,10 @@ def test_a_long_program_is_a_whole_download_and_a_log_has_the_output(engine, cli
     assert "Its files are not stored" in client.get("/issue?key=1").text
     assert client.get("/download?key=1").status_code == 404
 
+    with_inputs = Translation("module {}", (Command("iree-run-module", ("--input=@huge.npy",)),))
+    save(engine, thread(1), replace(verdict, upgraded=with_inputs))
+    assert client.get("/download?key=1").status_code == 404
+
 
 def test_a_list_of_the_report_can_be_read_in_full_in_any_later_week(engine, client):
     for number in range(1, 83):

@@ -1,13 +1,16 @@
 """GitHub's less friendly answers, and what the jobs make of each."""
 
+import time
 from datetime import UTC, datetime
 
 import pytest
 
-from bot.jobs import dispatch, poll
-from bot.jobs.model import FindRemoved, Poll
+from bot.jobs import dispatch, poll, rechecks
+from bot.jobs.model import FindRemoved, Poll, Recheck
 from bot.links import GISTS_LIMITED
-from db import locks, verdicts
+from bot.scan.mirror import Mirror
+from bot.scan.model import Selection
+from db import checks, locks, repositories, verdicts
 from reproducers.model import InfrastructureError
 from tests.bot.deployment import REPO, failing_report
 from tests.bot.jobs.bench import Bench
@@ -65,6 +68,21 @@ def test_the_poll_tells_a_reopening_from_a_label_on_an_issue_reopened_long_ago(g
     assert (is_stored(bench, labelled), is_stored(bench, reopened)) == (False, True)
 
 
+@pytest.mark.parametrize(
+    ("link", "is_rechecked"), [("", True), ("https://gist.github.com/a/abcdef123", False)]
+)
+def test_a_gpu_recheck_runs_nothing_that_a_stranger_could_have_changed(github, bench, link, is_rechecked):
+    bench.builds_end_at("17.0.6")
+    github.gists["abcdef123"] = "The whole log."
+    bench.deliver("opened", github.add_issue(REPO, "[mlir] addi", f"{failing_report()}\n{link}"))
+    checks.mark_checked(bench.engine, f"{REPO}#1", "made on a GPU", "lavapipe")
+    bench.builds_end_at("19.1.7")
+    rechecks.recheck(
+        bench.context, None, Recheck("new", time.time(), 1, 1, "reproduces", "lavapipe", "mlir", 0)
+    )
+    assert (verdicts.load(bench.engine, f"{REPO}#1")[1].latest == "19.1.7") == is_rechecked
+
+
 def test_a_gist_at_the_limit_is_a_gap_until_it_can_be_read(github, bench):
     bench.builds_end_at("14.0.6")
     github.tokens[TOKEN], github.is_anonymous_limit_reached = "some-app[bot]", True
@@ -96,6 +114,15 @@ def test_removed_issues_are_forgotten(github, bench, monkeypatch, is_delivered):
         bench.run(FindRemoved(REPO))
     assert [issue for issue in issues if is_stored(bench, issue)] == [kept]
     assert not bench.held
+
+
+def test_a_removed_issue_that_only_a_scan_has_copied_is_forgotten(github, settings, bench, monkeypatch):
+    monkeypatch.setattr(poll, "DAYS_TO_VISIT_ALL", 1)
+    kept, deleted = (github.add_issue(REPO, "Question", "How?") for _ in range(2))
+    Mirror(settings, bench.engine, REPO, Selection()).update()
+    deleted.deleted = True
+    bench.run(FindRemoved(REPO))
+    assert repositories.stored_issues(bench.engine, REPO) == [(REPO, kept.number)]
 
 
 def test_an_app_that_is_installed_again_carries_on(github, app_settings, bench, question):

@@ -123,6 +123,9 @@ def test_a_bounded_bisect_gets_a_comment_of_its_own(github, bench):
     bench.say(issue, "/triage bisect 20 21", "maintainer")
     assert (verdicts.load(bench.engine, f"{REPO}#1")[1], comment.body) == (standing, before)
     assert "what-if" in github.created[1].body
+    issue.change(body=issue.body + "\nA larger one: https://example.org/large.mlir")
+    bench.say(issue, "/triage bisect 20 21", "maintainer")
+    assert "large.mlir" in github.created[2].body
 
 
 def test_a_saved_file_never_replaces_what_was_read_from_github(bench, issue):

@@ -10,6 +10,8 @@ from bot.scan.model import Group, Selection, State
 from bot.scan.run import Scan
 from bot.scan.table import Spool
 from bot.triager import Options, Triager
+from db import repositories
+from db.backlog import Backlog
 from db.engine import connect
 from reproducers.model import InfrastructureError, Post, Thread
 from tests.bot.deployment import REPO, failing_report
@@ -46,6 +48,17 @@ def test_a_request_for_each_hundred_items_and_then_only_the_changes(github, sett
     assert len(github.requests) == 4
     assert mirrored(github, settings, engine) == truth(github)
     assert len(github.requests) == 3
+
+
+def test_a_repository_that_goes_out_of_sight_loses_nothing(github, settings, engine):
+    issue = github.add_issue(REPO, "Question", "How?")
+    github.add_comment(issue, "So.")
+    mirror = Mirror(settings, engine, REPO, Selection())
+    mirror.update()
+    Backlog(engine, issue.repo.id).drop_comments(issue.number)
+    issue.repo.is_visible = False
+    assert [row.group for row in mirror.threads()] == [Group.FAULT]
+    assert repositories.has_copy(engine, REPO, issue.number)
 
 
 @pytest.mark.parametrize("failing_request", [4, 7])
