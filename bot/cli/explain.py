@@ -1,6 +1,5 @@
 """`triage explain`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -36,8 +35,6 @@ def explain(
 
     It explains the live failure, or else a problem that the latest build has, or else the fixed failure.
     """
-    import msgspec
-
     from bot.cli import subjects, terminal
     from bot.comment.explanation import render_explanation, render_issue
     from bot.config import load_settings
@@ -58,9 +55,5 @@ def explain(
     if not as_json:
         terminal.print_explanation(found, issue)
         return
-    fields = msgspec.to_builtins(found)
-    fields["cause"]["pass"] = fields["cause"].pop("pass_name")
-    fields["finding"] = found.finding is not None
-    sys.stdout.buffer.write(
-        msgspec.json.encode(fields | {"issue": issue, "comment": render_explanation(thread, found)}) + b"\n"
-    )
+    comment = render_explanation(thread, found)
+    terminal.print_fields(found, finding=found.finding is not None, issue=issue, comment=comment)

@@ -52,8 +52,15 @@ def progress() -> Iterator[Listener]:
 
 
 def print_json(verdict: Verdict, comment: str | None, **more: object) -> None:
-    extras = {"comment": comment, "closable": verdict.closable, **more}
-    sys.stdout.buffer.write(msgspec.json.encode(msgspec.to_builtins(verdict) | extras) + b"\n")
+    print_fields(verdict, comment=comment, closable=verdict.closable, **more)
+
+
+def print_fields(result: Verdict | Explanation, **more: object) -> None:
+    """As one JSON object. The cause's field `pass` cannot have that name in Python."""
+    fields = msgspec.to_builtins(result) | more
+    if cause := fields["cause"]:
+        cause["pass"] = cause.pop("pass_name")
+    sys.stdout.buffer.write(msgspec.json.encode(fields) + b"\n")
 
 
 def print_first_sight(witness: Observation, latest: Observation) -> None:
