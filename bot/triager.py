@@ -24,7 +24,7 @@ from db import checks, verdicts, what_ifs
 from db.runs import StoredRuns
 from reproducers.builds.budget import Budget
 from reproducers.builds.model import Build
-from reproducers.evaluate.execution.devices import LAVAPIPE, open_device
+from reproducers.evaluate.execution.devices import open_device
 from reproducers.export.download import folders
 from reproducers.extract import Fetcher, read_report
 from reproducers.model import (
@@ -47,7 +47,7 @@ from reproducers.search.failure import Failure
 from reproducers.search.investigation import Investigation, investigate
 from reproducers.search.plan import Listener, Plan
 from reproducers.verdict import finding_of, judge, without_reproducer
-from rules.toolchains import TOOLCHAINS
+from rules.toolchains import LAVAPIPE, TOOLCHAINS
 
 log = logging.getLogger(__name__)
 

@@ -46,7 +46,7 @@ class OutputEvaluator(CompileEvaluator):
         printed, expectation = _printed(run), self.reading.expectation
         seen = replace(seen, log=printed[:LOG_KEPT].strip())
         if expectation.unwanted_ops and not (expectation.output or expectation.wrong_output):
-            found = [op for op in expectation.unwanted_ops if op in structure.words_in(printed)]
+            found = sorted(self._unwanted_ops(build) & structure.words_in(printed))
             if found:
                 return replace(seen, outcome=Outcome.FAIL, detail=f"prints {found[0]}", is_strong=True)
             return replace(seen, detail=f"prints no {', '.join(expectation.unwanted_ops)}")
@@ -69,6 +69,13 @@ class OutputEvaluator(CompileEvaluator):
     @property
     def _is_text(self) -> bool:
         return role_of(self.reading.commands[-1]) is ToolRole.JIT
+
+    def _unwanted_ops(self, build: Build) -> frozenset[str]:
+        """Also under this build's names. They are respelt as CHECK lines are, in view of the program."""
+        ops = self.reading.expectation.unwanted_ops
+        checks = "".join(f"\n// CHECK: {op}" for op in ops)
+        respelt = self._respelt(build, self.reading.ir + checks).splitlines()[-len(ops) :]
+        return frozenset([*ops, *(line.split()[-1] for line in respelt)])
 
     def _lost_for_the_reporter(self, ir: str) -> frozenset[str]:
         """Names of the input that the thread misses in its output, which a better output still contains."""

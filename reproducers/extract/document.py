@@ -114,11 +114,11 @@ class Document:
 def read_thread(thread: Thread, fetch: Fetcher | None) -> Document:
     if len(thread.patch) + sum(len(post.body) for post in thread.posts) > limits.THREAD_BYTES:
         raise InputError(f"the thread is larger than {limits.THREAD_BYTES // limits.MB} MB")
-    attachments = Attachments(fetch)
-    pieces = tuple(islice(_opened(_pieces(thread, attachments)), limits.PIECES + 1))
+    attachments, cuts = Attachments(fetch), list[str]()
+    pieces = tuple(islice(_opened(_pieces(thread, attachments), cuts), limits.PIECES + 1))
     if len(pieces) > limits.PIECES:
         raise InputError(f"the thread has more than {limits.PIECES} stretches of text, code and logs")
-    return Document(thread, pieces, attachments.files, tuple(attachments.broken))
+    return Document(thread, pieces, attachments.files, tuple(attachments.broken), cuts)
 
 
 def _pieces(thread: Thread, attachments: Attachments) -> Iterator[Piece]:
@@ -146,7 +146,7 @@ def _read_document(name: str, text: str, post: int) -> Iterator[Piece]:
         yield from read_block(Block(text, is_code=True, language=name.rpartition(".")[2]), post, name)
 
 
-def _opened(pieces: Iterable[Piece]) -> Iterator[Piece]:
+def _opened(pieces: Iterable[Piece], cuts: list[str]) -> Iterator[Piece]:
     scripts = 0
     for piece in pieces:
         if piece.role is Role.DIFF:
@@ -158,6 +158,8 @@ def _opened(pieces: Iterable[Piece]) -> Iterator[Piece]:
             yield from _script_pieces(piece) if scripts <= limits.SCRIPTS else ()
         else:
             yield piece
+    if scripts > limits.SCRIPTS:
+        cuts.append(f"Only the first {limits.SCRIPTS} of the thread's {scripts} scripts were read.")
 
 
 def _script_pieces(script: Piece) -> Iterator[Piece]:

@@ -7,7 +7,7 @@ from reproducers.evaluate.session import Session
 from reproducers.model import Assumed, Assumption, Observation, Outcome, Reading, Reason, Report
 from reproducers.search.candidate import Candidate
 from reproducers.search.plan import Plan
-from reproducers.search.witness import find_witness, with_nearby_witness
+from reproducers.search.witness import find_witness, untried, with_nearby_witness
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
     judged = {chosen.reading.program, chosen.given.program}
     for reading in report.readings:
         is_new = reading.program not in judged
-        if not is_new and not _may_be_strong(reading):
+        if not is_new and reading.commands == chosen.given.commands and not _may_be_strong(reading):
             continue
         judged.add(reading.program)
         other = with_nearby_witness(session, reading, chosen.plan, report.is_patch)
@@ -71,6 +71,8 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
             and (seen.is_strong or (is_new and is_reproducer))
         ):
             return Choice(report, other)
+        if not is_new and is_reproducer and seen.outcome is Outcome.FAIL:  # With another of the commands.
+            still_failing.append((reading.origin, seen))
         if not is_new or seen.outcome is Outcome.PASS:
             continue
         has_own_failure = reading.is_said_to_fail and reading.symptom != report.symptom
@@ -79,10 +81,7 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
         ):
             still_failing.append((reading.origin, seen))
         elif reading.is_said_to_fail:
-            text = (
-                f"Another program, in {reading.origin}, could not be judged on {seen.build}: {seen.detail}."
-            )
-            assumptions.append(Assumption(Assumed.UNTRIED_REPRODUCER, text))
+            assumptions.append(Assumption(*untried(reading, seen)))
     return Choice(report, chosen, still_failing=tuple(still_failing), assumptions=tuple(assumptions))
 
 

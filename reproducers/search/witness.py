@@ -47,7 +47,11 @@ def find_witness(session: Session, report: Report, plan: Plan) -> Candidate:
         tried.append(with_nearby_witness(session, reading, plan, report.is_patch))
         if tried[-1].witness is not None:
             return tried[-1]
-    return _unwitnessed(tried)
+    likeliest = _unwitnessed(tried)
+    if is_hang and len(report.readings) > READINGS_OF_A_HANG:
+        text = f"Only the {READINGS_OF_A_HANG} likeliest pairs of a program and a command were tried."
+        return likeliest.reread(likeliest.given.assuming(Assumed.READING_LIMIT, text))
+    return likeliest
 
 
 def _unwitnessed(tried: list[Candidate]) -> Candidate:
@@ -59,7 +63,19 @@ def _unwitnessed(tried: list[Candidate]) -> Candidate:
             if (seen := other.runs.observe(index)).outcome in (Outcome.FAIL, Outcome.OTHER):
                 text = f"Read in another way, the report fails on {seen.build}: {seen.detail}."
                 return first.reread(first.given.assuming(Assumed.UNTRIED_REPRODUCER, text))
+    judged = {
+        each.given.program for each in tried if each.runs.observe(each.start).outcome is not Outcome.SKIP
+    }
+    for other in others if first.latest.outcome is Outcome.PASS else ():
+        if other.given.program not in judged and other.given.is_said_to_fail:
+            return first.reread(first.given.assuming(*untried(other.given, other.runs.observe(other.start))))
     return first
+
+
+def untried(reading: Reading, seen: Observation) -> tuple[Assumed, str]:
+    """The assumption that a program which a build could not judge does not show the bug either."""
+    text = f"Another program, in {reading.origin}, could not be judged on {seen.build}: {seen.detail}."
+    return Assumed.UNTRIED_REPRODUCER, text
 
 
 def with_nearby_witness(session: Session, reading: Reading, plan: Plan, is_patch: bool) -> Candidate:

@@ -191,3 +191,21 @@ def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):
     )
     triage(*what_if)
     assert triage("show", tmp_path / "issue.json", "--json").json["status"] == "fixed"
+
+
+def test_one_command_that_passes_does_not_fix_a_report_of_two(tmp_path):
+    ir = """func.func @main(%a: tensor<4xi1>, %b: tensor<4xi1>, %x: tensor<4xf32>) -> (tensor<4xi1>, tensor<4xf32>) {
+  %sum = arith.addi %a, %b : tensor<4xi1>
+  %whole = math.trunc %x : tensor<4xf32>
+  return %sum, %whole : tensor<4xi1>, tensor<4xf32>
+}"""
+    vulkan, cpu = (
+        f"iree-compile a.mlir --iree-hal-target-backends={name}" for name in ("vulkan-spirv", "llvm-cpu")
+    )
+    body = f"With IREE 3.11.0:{fence(ir)}This fails:{fence(vulkan)}And this fails too:{fence(cpu)}"
+    options = Options(bounds=("3.11.0", "3.14.0"))
+    triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
+    verdict = triager.triage(Thread("It does not compile", (Post(body),), path="a.md"), options)
+    assert verdict.witness
+    assert verdict.status != "fixed"
+    assert "truncf" in verdict.explanation + verdict.timeline[-1].detail

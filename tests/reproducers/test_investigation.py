@@ -25,8 +25,11 @@ from reproducers.model import (
     Symptom,
 )
 from reproducers.search.choice import choose
+from reproducers.search.investigation import investigate
 from reproducers.search.plan import Plan
 from reproducers.verdict import judge
+from reproducers.verdict.evidence import gather
+from reproducers.verdict.policy import rule
 from rules.translate import Translator
 
 OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
@@ -361,3 +364,57 @@ def test_the_signature_is_that_of_the_reported_error_and_not_of_an_earlier_dispa
     assert (result.status, result.signature.ops) == (Status.CHANGED, ("spirv.IAdd",))
     assert "spirv.IAdd" in reported.log.partition("\n")[0]
     assert "vector.bitcast" in latest.detail
+
+
+def test_an_unwanted_op_is_known_under_its_new_name(verdict, mlir):
+    ir = """func.func @f(%t: tensor<4xf32>) -> memref<4xf32> {
+  %m = bufferization.to_memref %t : memref<4xf32>
+  return %m : memref<4xf32>
+}"""
+    result = verdict(
+        ir,
+        [Command("mlir-opt", ("--canonicalize",))],
+        Symptom(Kind.WRONG_RESULT, Stage.COMPILE),
+        on=["19.1.7", "21.1.8"],
+        session=mlir,
+        expectation=Expectation(unwanted_ops=("bufferization.to_memref",)),
+    )
+    assert (result.status, result.timeline[-1].detail) == (
+        Status.REPRODUCES,
+        "prints bufferization.to_buffer",
+    )
+
+
+def test_a_program_that_was_not_judged_rules_out_not_reproduced(verdict):
+    crash = Symptom(Kind.CRASH, Stage.COMPILE)
+    assert verdict(SQUARE, [CPU], crash, on=[NEW]).status is Status.NOT_REPRODUCED
+    unknown = SQUARE.replace("math.powf", "math.power_tower")
+    assert verdict(SQUARE, [CPU], crash, on=[NEW], others=[unknown]).status is Status.INCONCLUSIVE
+
+
+def test_programs_that_were_left_out_for_a_hang_rule_out_not_reproduced(verdict):
+    others = [SQUARE.replace("2.0", f"{number}.0") for number in (3, 4, 5)]
+    result = verdict(SQUARE, [CPU], Symptom(Kind.HANG, Stage.COMPILE), on=[NEW], others=others)
+    assert (result.status, result.assumptions[0].code) == (Status.INCONCLUSIVE, Assumed.READING_LIMIT)
+
+
+def test_a_wait_that_is_little_longer_than_a_pass_shows_no_hang(iree, build):
+    hang = Symptom(Kind.HANG, Stage.COMPILE)
+    reading = Reading(SQUARE, (CPU,), hang, "the test", sighting=Sighting(version=MIDDLE))
+    choice = choose(iree, Report("iree", hang, (reading,)), Plan((build("iree", MIDDLE), build("iree", NEW))))
+    found = investigate(choice.candidate)
+    (old, stopped), (new, ended) = found.tried
+    stopped, ended = replace(stopped, outcome=Outcome.FAIL), replace(ended, seconds=110)
+    found = replace(found, history=((old, stopped), (new, ended)), witness=stopped)
+    assert rule(gather(choice, replace(found, seconds=120))).status is Status.INCONCLUSIVE
+    assert rule(gather(choice, replace(found, seconds=1500))).status is Status.FIXED
+
+
+@pytest.mark.parametrize(
+    ("hardware", "status"), [("", Status.INCONCLUSIVE), ("lavapipe", Status.NOT_REPRODUCED)]
+)
+def test_lavapipe_clears_only_a_report_that_is_about_it(verdict, hardware, status):
+    commands = [VULKAN, ON_VULKAN.plus("--input=3xf32=1,2,4")]
+    right = Expectation(values=("1 4 16",))
+    result = verdict(SQUARE, commands, replace(WRONG, hardware=hardware), on=[NEW], expectation=right)
+    assert result.status is status

@@ -17,8 +17,8 @@ from reproducers.sandbox import system
 from reproducers.sandbox.job import Access
 from reproducers.sandbox.python import interpreter, script_job
 from rules.model import version_key
+from rules.toolchains import LAVAPIPE
 
-LAVAPIPE = "lavapipe"
 # Older runtimes hide a software device unless it is named by UUID; newer ones spell that otherwise.
 LAST_WITH_BARE_UUID = version_key("3.11.0")
 # A driver loads libraries by name as it needs them, so a real device also gets the host's library folder.

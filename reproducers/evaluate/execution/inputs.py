@@ -27,6 +27,7 @@ class Inputs:
     flags: tuple[str, ...]
     files: dict[str, bytes]
     has_chosen_sizes: bool
+    has_integers: bool
 
 
 def generate(types: Sequence[str]) -> Inputs | None:
@@ -46,7 +47,8 @@ def generate(types: Sequence[str]) -> Inputs | None:
             for shape, element in parsed
         ]
     )
-    return Inputs(tuple(flags), files, any("?" in kind for kind in types))
+    has_integers = any("f" not in element and element != "i1" for _, element in parsed)
+    return Inputs(tuple(flags), files, any("?" in kind for kind in types), has_integers)
 
 
 def read(text: str, files: Mapping[str, bytes]) -> Input:

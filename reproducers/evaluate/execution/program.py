@@ -33,12 +33,11 @@ from reproducers.model import (
 )
 from rules import toolchains
 from rules.model import option_name
-from rules.toolchains import CPU, VULKAN
+from rules.toolchains import CPU, LAVAPIPE, VULKAN
 
 REFERENCE_SECONDS = 30  # VMVX interprets, and would take hours on a real model.
 _SUBGROUP_SIZES = re.compile(r"\bsubgroup_size(?:_choices)? = (\d+|\[[\d, ]+)")
 _PORTABLE = re.compile(r"(?:input|parameters|function)$|expected_")
-_SOFTWARE_DEVICE = re.compile(r"l(?:ava|lvm)pipe", re.IGNORECASE)
 
 
 def execution_evaluator(session: Session, reading: Reading, baseline: Baseline) -> "ExecutionEvaluator":
@@ -247,13 +246,15 @@ class ExecutionEvaluator(CompileEvaluator):
     def _stand_in(self, device: Device | None) -> tuple[Assumption, ...]:
         """Any Vulkan device is a stand-in unless the thread names that very one."""
         hardware = self.reading.symptom.hardware if self.reading.symptom else ""
+        if hardware == LAVAPIPE and (device is None or device.name == LAVAPIPE):
+            return ()
         if device is None:
             text = f"It ran on this machine's CPU, but the report is about {hardware}."
             return (Assumption(Assumed.STAND_IN_DEVICE, text),) if hardware else ()
         if hardware and not device.is_model(hardware):
             text = f"It ran on {device.name}, but the report is about {hardware}."
             return (Assumption(Assumed.OTHER_HARDWARE, text),)
-        if hardware or (device.properties.is_software and _SOFTWARE_DEVICE.search(self.reading.words)):
+        if hardware:
             return ()
         return (
             Assumption(Assumed.STAND_IN_DEVICE, f"It ran on {device.name} in place of the reporter's GPU."),

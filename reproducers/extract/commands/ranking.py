@@ -27,7 +27,8 @@ class Ranking:
         self._document = document
         self._is_about_values = bool(symptom and symptom.kind is Kind.WRONG_RESULT)
         self._is_about_running = bool(symptom and symptom.stage is Stage.RUN)
-        self._is_recognisable = bool(symptom and symptom.kind not in (Kind.WRONG_RESULT, Kind.HANG))
+        self._is_hang = bool(symptom and symptom.kind is Kind.HANG)
+        self._has_symptom = symptom is not None
         self._backend = failing_backend(document) if len(mentions) > 1 else ""
         self._logged = {_outline(mention.commands[-1]) for mention in mentions if mention.is_logged}
         printed = {mention.output for mention in mentions if mention.output is not None}
@@ -43,10 +44,12 @@ class Ranking:
 
         ranked = sorted(((rank(mention), mention) for mention in mentions), key=itemgetter(0), reverse=True)
         chosen = [mention for _, mention in ranked[:1]]
-        for (score, *_), mention in ranked[1:] if self._is_recognisable else ():
+        for (score, *_), mention in ranked[1:] if self._has_symptom and not self._is_about_values else ():
             known = [set(command.args) for other in chosen for command in other.commands]
             is_new = any(not any(set(command.args) <= args for args in known) for command in mention.commands)
             is_doubted = mention.stance is Stance.WORKS or mention.is_logged
+            # Any slow command looks like a hang, so there a rival must be said to fail.
+            is_doubted = is_doubted or (self._is_hang and mention.stance is not Stance.FAILS)
             if is_new and not is_doubted and score >= ranked[0][0][0] - _CLOSE:
                 chosen.append(mention)
         others = {mention.commands: mention for _, mention in reversed(ranked)}

@@ -63,9 +63,9 @@ def _members(name: str, content: bytes) -> Iterator[tuple[str, IO[bytes] | io.Bu
         archive = zipfile.ZipFile(stream)
         # The zipfile module bounds what it inflates at once only for these two methods.
         plain = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        return (
-            (i.filename, archive.open(i) if i.compress_type in plain else None) for i in archive.infolist()
-        )
+        if any(member.compress_type not in plain for member in archive.infolist()):
+            raise LinkError("the zip file is not compressed with deflate, the usual method")
+        return ((member.filename, archive.open(member)) for member in archive.infolist())
     if content[257:262] == b"ustar":
         tar = tarfile.TarFile(fileobj=stream)
         return ((entry.name, tar.extractfile(entry) if entry.isfile() else None) for entry in tar)

@@ -133,7 +133,10 @@ def _download(url: str, fetch: Fetcher) -> list[tuple[str, bytes]]:
 
 
 def _gist(url: str, fetch: Fetcher) -> Iterator[tuple[str, bytes]]:
-    for name, file in list(json.loads(fetch(url))["files"].items())[: limits.LINKS]:
+    files = json.loads(fetch(url))["files"]
+    if sum(bool(file.get("truncated")) for file in files.values()) > limits.LINKS:  # Each needs a request.
+        raise LinkError(f"the gist has more than {limits.LINKS} large files")
+    for name, file in files.items():
         yield (
             name,
             fetch(file["raw_url"]) if file.get("truncated") else file["content"].encode(errors="replace"),
