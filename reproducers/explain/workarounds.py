@@ -12,11 +12,10 @@ from reproducers.builds.model import Build
 from reproducers.evaluate import pipelines
 from reproducers.evaluate.compiler import compiler_commands, has_failed
 from reproducers.evaluate.evaluator import compiles_module
-from reproducers.evaluate.execution import tensors
-from reproducers.evaluate.execution.oracle import REFERENCES, Results
+from reproducers.evaluate.execution.oracle import REFERENCES
 from reproducers.evaluate.execution.program import ExecutionEvaluator, execution_evaluator, on_backend
 from reproducers.model import Command, Kind, Outcome, Stage, Symptom, Workaround
-from reproducers.reduce import isolation, tree
+from reproducers.reduce import tree
 from reproducers.reduce.trial import Case, Trial
 from rules.model import option_name
 from rules.toolchains import BACKENDS, CPU, VMVX, VULKAN, backends, target_option
@@ -41,7 +40,7 @@ def find_workarounds(
     if trial.whole.kind is Kind.WRONG_RESULT and not trial.executes:
         part = None  # The expected output is that of the whole.
 
-    def confirmed(changes: Sequence[_Change], part: Case | None = part) -> Workaround | None:
+    def confirmed(changes: Sequence[_Change]) -> Workaround | None:
         screened = trial.each(changes, lambda each: part is None or checker.may_work(each, part))
         likely = (each for each, may_work in zip(changes, screened, strict=False) if may_work)
         checked = (
@@ -58,16 +57,9 @@ def find_workarounds(
         groups = itertools.groupby(sorted(changes, key=cost), cost)
         return next(filter(None, (confirmed(list(group)) for _, group in groups)), None)
 
-    def by_release(changes: Sequence[_Change]) -> Workaround | None:
-        """The smallest part can meet an older bug that the program does not, so a larger one is tried too."""
-        if (found := confirmed(changes)) or not (part and changes and isolation.errors(trial)):
-            return found
-        larger = isolation.isolate(trial, is_rough=True)
-        return confirmed(changes, trial.case(larger)) if larger else None
-
     searches = [
         partial(by_flag, list(_flags(trial, pass_name))),
-        partial(by_release, list(_releases(trial))),
+        partial(confirmed, list(_releases(trial))),
         partial(confirmed, list(_backends(trial))),
     ]
     if is_brief:
@@ -189,24 +181,21 @@ class _Checker:
             return f"It then compiles. Its values were not checked: {obstacle}." * (not trial.executes)
         actual = changed.results_on(changed.backend, change.build)
         if not actual:
-            is_ours = program.calls.generated and not trial.executes and not self._right(changed.backend)[0]
+            is_ours = program.calls.generated and not trial.executes and not self._other(changed.backend)
             return (
                 "It then compiles. Its values were not checked: no backend runs the generated inputs."
                 * bool(is_ours)
             )
         if trial.is_about_values:
             return "It then gives the right values." * (program.judge(actual).outcome is Outcome.PASS)
-        right, source = self._right(changed.backend)
-        if not right:
+        other = self._other(changed.backend)
+        if not other:
             return "It then runs. No other backend does, so its values were not checked."
-        if len(right) != len(actual):
-            return ""
-        compared = [
-            tensors.agree(one, other) for one, other in zip(actual, right, strict=True) if one and other
-        ]
-        if not compared:
+        if not any(actual):
             return "It then runs. It gives no values that could be checked."
-        return f"It then runs, and agrees with {source}." * all(compared)
+        wrong = program.wrong_results(actual, other, trial.build)
+        is_right = bool(wrong) and not any(wrong)
+        return f"It then runs, and agrees with the {BACKENDS[other].title} backend up to rounding." * is_right
 
     def _program(self) -> ExecutionEvaluator:
         with self._lock:
@@ -220,11 +209,10 @@ class _Checker:
         reading = replace(self._trial.whole, symptom=Symptom(Kind.WRONG_RESULT, Stage.RUN))
         return execution_evaluator(failing.session, reading, failing.baseline)
 
-    def _right(self, backend: str) -> tuple[Results, str]:
-        """What another backend gives, and its name."""
+    def _other(self, backend: str) -> str:
+        """Another backend that runs the program and gives values to compare with. Empty if there is none."""
         for other in (each for each in (CPU, VMVX) if each != backend):
             with self._lock:
-                results = self._planned.oracle.run_on(other, self._trial.build)
-            if results:
-                return results, f"the {BACKENDS[other].title} backend"
-        return (), ""
+                if self._planned.oracle.run_on(other, self._trial.build):
+                    return other
+        return ""

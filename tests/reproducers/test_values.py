@@ -161,6 +161,9 @@ def test_generated_inputs_are_seeded_and_indices_stay_in_range():
     made = inputs.generate(types)
     assert made == inputs.generate(types)
     assert made.has_chosen_sizes
+    assert inputs.generate(["tensor<2x8xi64>"], b'torch.operator "onnx.Gather"').flags == (
+        "--input=2x8xi64=1",
+    )
     assert len(made.files["input0.bin"]) == 3 * 500 * 4
     assert made.flags[1:] == ("--input=4xi64=1", "--input=1", "--input=2x4xi32=1")
 

@@ -54,7 +54,7 @@ def plan(session: Session, reading: Reading) -> tuple[Reading, Calls]:
         )
     if given or types.get(function) == [] or (named and function not in types):
         return ready, Calls((function,))
-    generated = inputs.generate(types[function]) if function else None
+    generated = inputs.generate(types[function], source) if function else None
     if generated is None:
         return ready, Calls((), obstacle="no inputs could be made for it")
     # What the reporter expects holds only for the reporter's inputs.

@@ -18,6 +18,7 @@ MAX_ELEMENTS = 1 << 26
 MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
 FLOATS = (-0.5, 1, -1, 0.5)
+_EMBEDDING = re.compile(rb"onnx\.Gather\b|aten\.embedding\b")
 
 Input = Tensor | str  # Text is passed to the runner as it is.
 
@@ -30,7 +31,7 @@ class Inputs:
     has_integers: bool
 
 
-def generate(types: Sequence[str]) -> Inputs | None:
+def generate(types: Sequence[str], program: bytes = b"") -> Inputs | None:
     """None when some type cannot be given on the command line, or is too large."""
     parsed = [argument for argument in map(_parse, types) if argument]
     shapes = [shape for shape, _ in parsed if shape is not None]
@@ -38,6 +39,7 @@ def generate(types: Sequence[str]) -> Inputs | None:
         return None
     # An integer may index any other argument, so it stays below every size that could be indexed.
     bound = min([DYNAMIC_SIZE, *(size for shape in shapes for size in shape if size > 1)])
+    bound = 2 if _EMBEDDING.search(program) else bound  # BERT's table of token types has two rows.
     random = np.random.default_rng(SEED)
     flags, files = passed(
         [
