@@ -36,7 +36,7 @@ target:
   - {flags: [--iree-vulkan-target=ampere], backends: [vulkan-spirv], needs_other_hardware: true}
 
 demotion:
-  - {flags: [--iree-input-demote-i64-to-i32=true], needs: 'tensor<[^>]*i64', changes_precision: true}
+  - {flags: [--iree-input-demote-i64-to-i32=true], needs: 'tensor<[^<>]*i64', changes_precision: true}
   - {flags: [--iree-input-demote-f64-to-f32=true], needs: 'f64', changes_precision: true}
   - {flags: [--iree-input-demote-f64-to-f32=false], needs: 'f64', changes_precision: true}
   - {flags: [--iree-input-promote-f16-to-f32=true], needs: '(?<!b)f16', changes_precision: true}

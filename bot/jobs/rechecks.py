@@ -36,7 +36,8 @@ def recheck(context: Context, job: Job, task: Recheck) -> None:
             context.submit(Job(f"{job.id} on {check.device}", replace_fields(task, device=check.device)))
         return
     thread, _ = stored
-    if task.device and triager.read(thread, replace(triager.options, online=False)).broken_links:
+    offline = replace(triager.options, online=False)
+    if task.device and not thread.path and triager.read(thread, offline).broken_links:
         return  # What is behind a link can change after a maintainer has let it run on the GPU.
     triager.newest_builds(task.listed_at)
     verdict = triager.check(thread, replace(triager.options, device=task.device, online=not thread.path))

@@ -12,6 +12,7 @@ from rules.toolchains import ToolRole, role_of
 
 LOG_KEPT = 3000
 LACKS = "has no "  # How the detail of a skip for a missing tool starts.
+UNFINISHED = "did not finish"  # And that of a hang that was stopped for its time.
 NO_DEVICE = re.compile(r"creating device '|resolving (?:dependencies for|device)|unsupported device path")
 _DUMP = re.compile(r"// -----// IR Dump .*(?:\n(?!\S*:? ?(?:error|warning|note): |P[Ll]|Stack dump).*)*")
 # The line of some other file that a diagnostic quotes, because a `loc(...)` named that file.
@@ -83,7 +84,7 @@ def judge(build: str, symptom: Symptom | None, run: Run, stage: Stage) -> Observ
     same_stage = symptom is not None and (symptom.stage is Stage.RUN) == (stage is Stage.RUN)
     # An endless loop that allocates reaches the limit on memory first.
     if run.limit in ("time", "memory") and same_stage and symptom and symptom.kind is Kind.HANG:
-        detail = f"did not finish in {run.seconds:.0f} s" if run.limit == "time" else "allocates without end"
+        detail = f"{UNFINISHED} in {run.seconds:.0f} s" if run.limit == "time" else "allocates without end"
         return observed(build, Outcome.FAIL, detail, run, reached)
     if run.limit:
         return observed(build, Outcome.SKIP, f"hit the bot's limit on {run.limit}", run, reached)

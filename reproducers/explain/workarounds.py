@@ -210,7 +210,7 @@ class _Checker:
         return execution_evaluator(failing.session, reading, failing.baseline)
 
     def _other(self, backend: str) -> str:
-        """Another backend that runs the program and gives values to compare with. Empty if there is none."""
+        """Another backend that runs the program. Empty if there is none."""
         for other in (each for each in (CPU, VMVX) if each != backend):
             with self._lock:
                 if self._planned.oracle.run_on(other, self._trial.build):

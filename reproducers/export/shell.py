@@ -19,7 +19,7 @@ _UNSAFE_OPTION = re.compile(
 # With a value, these name a file to write or a program to run. `--split-input-file` has no value.
 _NAMES_FILE = re.compile(
     r"(?<![a-z])(?<!irdl-)files?(?![a-z])|filename|(?<!compile)-to$|(?<!expected)[-_]output$|with-prefix"
-    r"|write|summar|-dot|^dot-|listing|channel|splat-param|parameter-(?:export|splat)|ptxas|assembler|_tool$"
+    r"|-write-|summar|-dot|^dot-|listing|channel-base|splat-param|parameter-(?:export|splat)|ptxas|assembler|_tool$"
 )
 # A path that leaves the folder, or a pass that is told where to write. The fish shell reads a backslash
 # even between single quotes.

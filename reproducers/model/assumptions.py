@@ -70,7 +70,6 @@ class Assumed(StrEnum):
     UNTRIED_REPRODUCER = "untried-reproducer"
     READING_LIMIT = "reading-limit"
     UNLISTED_BUILDS = "unlisted-builds"
-    SHORT_WAIT = "short-wait"
     STATUS_CUT_SHORT = "status-cut-short"
     SEARCH_CUT_SHORT = "search-cut-short"
 
@@ -134,7 +133,6 @@ COSTS = {
     Assumed.UNTRIED_REPRODUCER: Cost(_FIXED, _FIXED),
     Assumed.READING_LIMIT: Cost(_FIXED, _FIXED),
     Assumed.UNLISTED_BUILDS: Cost(_CLOSABLE, _CLOSABLE, hides=False),
-    Assumed.SHORT_WAIT: Cost(_NOTHING, _NOTHING, reason=Reason.OUT_OF_TIME),
     Assumed.STATUS_CUT_SHORT: Cost(_FAILING, _FAILING, reason=Reason.OUT_OF_TIME),
     Assumed.SEARCH_CUT_SHORT: Cost(_FIXED, _FIXED, reason=Reason.OUT_OF_TIME),
 }

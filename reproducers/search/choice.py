@@ -71,9 +71,9 @@ def _with_other_reproducers(session: Session, report: Report, chosen: Candidate)
             and (seen.is_strong or (is_new and is_reproducer))
         ):
             return Choice(report, other)
-        if not is_new and is_reproducer and seen.outcome is Outcome.FAIL:  # With another of the commands.
-            still_failing.append((reading.origin, seen))
-        if not is_new or seen.outcome is Outcome.PASS:
+        # Another command counts as another reproducer, unless it ends as the chosen one does.
+        is_other_command = is_reproducer and seen.outcome is not chosen.latest.outcome
+        if not (is_new or is_other_command) or seen.outcome is Outcome.PASS:
             continue
         has_own_failure = reading.is_said_to_fail and reading.symptom != report.symptom
         if seen.outcome is Outcome.FAIL or (

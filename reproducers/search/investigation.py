@@ -7,6 +7,7 @@ from functools import partial
 from reproducers.builds.model import Build
 from reproducers.builds.runner import CORES
 from reproducers.evaluate.evaluator import Evaluator
+from reproducers.evaluate.failures import UNFINISHED
 from reproducers.model import Observation, Outcome, Reason, stretches_in
 from reproducers.search import edges
 from reproducers.search.candidate import Candidate
@@ -43,6 +44,8 @@ def investigate(candidate: Candidate, part: Evaluator | None = None) -> Investig
     tried = [(packaging(plan.builds[at], timeline.seen(at)), timeline.seen(at)) for at in indexes]
     if candidate.witness is None:
         tried = [(build, _unwitnessed(seen)) for build, seen in tried]
+    if not runs.timeouts.after(seen for _, seen in tried).can_tell_a_hang:
+        tried = [(build, _stopped_too_soon(seen)) for build, seen in tried]
     tried = without_unproven_passes(candidate.evaluator, tried, seconds)
     entries = dict(zip(indexes, tried, strict=True))
     finer = _narrowed(candidate, runs, timeline.passes_needed, entries) if result.is_supported else {}
@@ -50,7 +53,7 @@ def investigate(candidate: Candidate, part: Evaluator | None = None) -> Investig
     for index, build in enumerate(plan.builds):
         between = (entry for entry in finer.get(index, ()) if entry[1].reason is not Reason.OUT_OF_TIME)
         history += [entries.get(index, (build, None)), *between]
-    witness = None if candidate.witness is None else timeline.seen(candidate.witness)
+    witness = None if candidate.witness is None else entries[candidate.witness][1]
     return Investigation(candidate, tuple(history), witness, result, seconds, runs.runner.budget.left)
 
 
@@ -113,3 +116,10 @@ def _unwitnessed(seen: Observation) -> Observation:
     if seen.outcome is not Outcome.FAIL:
         return seen
     return replace(seen, outcome=Outcome.OTHER, failures=0, is_strong=False)
+
+
+def _stopped_too_soon(seen: Observation) -> Observation:
+    if not seen.detail.startswith(UNFINISHED):
+        return seen
+    detail = f"{seen.detail}, but `limits.seconds` is too close to the time of a pass to call that a hang"
+    return replace(seen.skipped(Reason.NOT_RUNNABLE, detail), failures=0)

@@ -8,7 +8,6 @@ from reproducers.builds.model import Build
 from reproducers.model import (
     Assumed,
     Assumption,
-    Kind,
     Observation,
     Outcome,
     Report,
@@ -20,7 +19,6 @@ from reproducers.search.choice import Choice
 from reproducers.search.investigation import Investigation
 from reproducers.verdict.policy import Evidence
 
-LEAST_TIMES_SLOWER = 4  # Than a build that passes, for a run that was stopped to count as a hang.
 STALEST_BUILD = timedelta(days=365)  # With no version named, the reporter's build is taken to be no older.
 
 
@@ -93,16 +91,6 @@ def _of_runs(
     if witness and any(seen.signal_only for seen in deciding):
         text = "The crash was matched by its signal alone: no assertion or stack frame confirms it."
         yield Assumption(Assumed.SIGNAL_ONLY, text)
-    slowest = max(
-        (seen.seconds for _, seen in investigation.tried if seen.outcome is Outcome.PASS), default=0
-    )
-    is_hang = investigation.candidate.reading.kind is Kind.HANG
-    if witness and is_hang and investigation.seconds < LEAST_TIMES_SLOWER * slowest:
-        text = (
-            f"Runs were stopped after {investigation.seconds:.0f} s, and a pass takes {slowest:.0f} s. "
-            "That is too close to tell a hang: raise `limits.seconds`."
-        )
-        yield Assumption(Assumed.SHORT_WAIT, text)
     outcomes = [seen.outcome if seen else Outcome.SKIP for _, seen in investigation.history]
     inside = [
         seen

@@ -146,6 +146,7 @@ def test_the_command_to_paste_runs_only_the_compiler():
         ("--pass-pipeline=builtin.module(iree-io-export-parameters{path=.bashrc})", False),
         ("--split-input-file", True),
         ("--compile-to=flow", True),
+        ("--iree-preprocessing-convert-conv-to-channels-last=tiling-factor=16", True),
         ("--expected_output=@y.npy", True),
         ("--tosa-validate=profile=pro_fp", True),
         ("--iree-codegen-tuning-spec-path=spec.mlir", True),

@@ -6,7 +6,7 @@ import pytest
 
 from reproducers.builds.model import Package
 from reproducers.evaluate import options
-from reproducers.evaluate.compiling import Baseline
+from reproducers.evaluate.compiling import Baseline, CompileEvaluator
 from reproducers.evaluate.evaluator import evaluator_for
 from reproducers.model import (
     Assumed,
@@ -15,6 +15,7 @@ from reproducers.model import (
     Command,
     Expectation,
     Kind,
+    Observation,
     Outcome,
     Reading,
     Reason,
@@ -25,11 +26,8 @@ from reproducers.model import (
     Symptom,
 )
 from reproducers.search.choice import choose
-from reproducers.search.investigation import investigate
 from reproducers.search.plan import Plan
 from reproducers.verdict import judge
-from reproducers.verdict.evidence import gather
-from reproducers.verdict.policy import rule
 from rules.translate import Translator
 
 OLD, MIDDLE, NEW = "20230419.494", "3.6.0", "3.14.0"
@@ -398,16 +396,19 @@ def test_programs_that_were_left_out_for_a_hang_rule_out_not_reproduced(verdict)
     assert (result.status, result.assumptions[0].code) == (Status.INCONCLUSIVE, Assumed.READING_LIMIT)
 
 
-def test_a_wait_that_is_little_longer_than_a_pass_shows_no_hang(iree, build):
-    hang = Symptom(Kind.HANG, Stage.COMPILE)
-    reading = Reading(SQUARE, (CPU,), hang, "the test", sighting=Sighting(version=MIDDLE))
-    choice = choose(iree, Report("iree", hang, (reading,)), Plan((build("iree", MIDDLE), build("iree", NEW))))
-    found = investigate(choice.candidate)
-    (old, stopped), (new, ended) = found.tried
-    stopped, ended = replace(stopped, outcome=Outcome.FAIL), replace(ended, seconds=110)
-    found = replace(found, history=((old, stopped), (new, ended)), witness=stopped)
-    assert rule(gather(choice, replace(found, seconds=120))).status is Status.INCONCLUSIVE
-    assert rule(gather(choice, replace(found, seconds=1500))).status is Status.FIXED
+def test_a_wait_that_is_little_longer_than_a_pass_shows_no_hang(verdict, monkeypatch):
+    def timed(self, build, attempt=0, seconds=None):
+        if build.name == NEW:
+            return Observation(NEW, Outcome.PASS, seconds=pass_seconds)
+        return Observation(build.name, Outcome.FAIL, f"did not finish in {seconds:.0f} s")
+
+    monkeypatch.setattr(CompileEvaluator, "evaluate", timed)
+    hang, pass_seconds = Symptom(Kind.HANG, Stage.COMPILE), 110
+    result = verdict(SQUARE, [CPU], hang, on=[MIDDLE, NEW])
+    assert (result.status, result.fixed) == (Status.INCONCLUSIVE, None)
+    assert "`limits.seconds` is too close" in result.explanation
+    pass_seconds = 10
+    assert verdict(SQUARE, [CPU], hang, on=[MIDDLE, NEW]).status is Status.FIXED
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ def test_generated_inputs_are_seeded_and_indices_stay_in_range():
     made = inputs.generate(types)
     assert made == inputs.generate(types)
     assert made.has_chosen_sizes
-    assert inputs.generate(["tensor<2x8xi64>"], b'torch.operator "onnx.Gather"').flags == (
+    assert inputs.generate(["tensor<2x8xi64>"], b'dense_resource<table> "onnx.Gather"').flags == (
         "--input=2x8xi64=1",
     )
     assert len(made.files["input0.bin"]) == 3 * 500 * 4
@@ -214,3 +214,11 @@ def test_the_wait_for_a_hang_follows_the_passing_builds():
     quick, slow = (Timeouts(500, 120, True, slowest_pass) for slowest_pass in (0.1, 3))
     assert quick.seconds(False) < 9 < Timeouts(500, 120, True).seconds(False) < slow.seconds(False) <= 120
     assert quick.seconds(True) > quick.seconds(False)
+
+
+@pytest.mark.parametrize(
+    ("got", "moved", "is_rounding"), [(1.09, 1.016, True), (1.4, 1.016, False), (1.4, 0.7, True)]
+)
+def test_a_large_error_is_rounding_only_if_the_reference_moves_about_as_much(got, moved, is_rounding):
+    actual, expected, nudged = (tensors.parse(f"1xbf16={value}") for value in (got, 1, moved))
+    assert tensors.is_rounding(actual, expected, nudged) == is_rounding

@@ -39,7 +39,8 @@ def generate(types: Sequence[str], program: bytes = b"") -> Inputs | None:
         return None
     # An integer may index any other argument, so it stays below every size that could be indexed.
     bound = min([DYNAMIC_SIZE, *(size for shape in shapes for size in shape if size > 1)])
-    bound = 2 if _EMBEDDING.search(program) else bound  # BERT's table of token types has two rows.
+    if b"dense_resource<" in program and _EMBEDDING.search(program):
+        bound = 2  # The table is among the weights. BERT's for token types has two rows.
     random = np.random.default_rng(SEED)
     flags, files = passed(
         [

@@ -190,9 +190,9 @@ class ExecutionEvaluator(CompileEvaluator):
         Empty if either run gives nothing to compare with.
         """
         right = self.results_on(backend, build) if actual else ()
-        if not right or len(right) != len(actual):
+        pairs = list(zip(actual, right, strict=False))
+        if len(right) != len(actual) or not any(one and other for one, other in pairs):
             return []
-        pairs = list(zip(actual, right, strict=True))
         differs = [bool(one and other and not tensors.agree(one, other)) for one, other in pairs]
         if not any(differs):
             return differs
@@ -246,8 +246,10 @@ class ExecutionEvaluator(CompileEvaluator):
     def _stand_in(self, device: Device | None) -> tuple[Assumption, ...]:
         """Any Vulkan device is a stand-in unless the thread names that very one."""
         hardware = self.reading.symptom.hardware if self.reading.symptom else ""
-        if hardware == LAVAPIPE and (device is None or device.name == LAVAPIPE):
-            return ()
+        if hardware == LAVAPIPE:
+            if device is None or device.name == LAVAPIPE:
+                return ()
+            hardware = ""
         if device is None:
             text = f"It ran on this machine's CPU, but the report is about {hardware}."
             return (Assumption(Assumed.STAND_IN_DEVICE, text),) if hardware else ()

@@ -16,6 +16,8 @@ from rules.value_types import ValueType, read_runner_type
 # reordered sums, GPU approximations of functions, and the six digits that the runner prints.
 TOLERANCES = {"f8": 0.25, "bf16": 0.04, "f16": 0.01, "f32": 1e-3, "f64": 1e-3, "complex": 1e-3}
 ROUNDING_MARGIN = 30  # A sum of a thousand terms rounds about this much more than its inputs do.
+# In bf16 that margin alone would excuse half of a value, so an error over this share of it gets less.
+LARGE_ERROR, LARGE_ERROR_MARGIN = 0.1, 3
 ROWS_SHOWN = 6
 BLOCK = 1 << 18  # Elements compared at a time, so that a large result is never copied whole.
 ELIDED = "..."
@@ -156,7 +158,9 @@ def is_rounding(actual: Tensor, expected: Tensor, nudged: Tensor) -> bool:
         return False
     got, wanted, moved = (each.values[differing].astype(float) for each in (actual, expected, nudged))
     with np.errstate(invalid="ignore"):
-        is_explained = np.abs(got - wanted) <= ROUNDING_MARGIN * np.abs(moved - wanted)
+        shift = np.abs(moved - wanted)
+        most = np.maximum(LARGE_ERROR_MARGIN * shift, LARGE_ERROR * np.abs(wanted))
+        is_explained = np.abs(got - wanted) <= np.minimum(ROUNDING_MARGIN * shift, most)
     return bool(np.mean(is_explained | ~(np.isfinite(got) | np.isfinite(wanted))) > 0.5)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from reproducers.extract.words import cues
 from reproducers.extract.words.cues import Stance, any_of
@@ -23,8 +24,10 @@ _MODELS = (
 _NAMED = re.compile(rf"({cues.phrases(*_FAMILIES, *_MODELS)})(?!\w|-unknown|\.\d)", re.IGNORECASE)
 _TIED = re.compile(rf"\b(?:on|my|our|using|only|with) (?:[\w-]++ ){{0,3}}?{_NAMED.pattern}", re.IGNORECASE)
 _ANY_DEVICE = any_of(r"(?:any|every|all) (?:\w+ ){0,4}?(?:device|GPU|card|driver)s?\b|swiftshader")
+_MENTIONS = 100
 _LAVAPIPE = any_of(r"l(?:ava|lvm)pipe")
-_RIGHT_ON = re.compile(r"\bright (?:\w+ )?(?:on|with|under) $", re.IGNORECASE)
+_SHOWS_IT = any_of(r"shows? (?:it|this)\b|the same\b")
+_ASKS = any_of(r"(?:if|whether|you)\b")
 
 
 def read_hardware(title: str, proses: Iterable[str]) -> str:
@@ -34,17 +37,20 @@ def read_hardware(title: str, proses: Iterable[str]) -> str:
     """
     texts = (cues.without_code(prose.partition("### Version information")[0]) for prose in proses)
     said = [sentence for text in texts for sentence in cues.sentences(text)]
-    if any(not _is_said_to_work(found) for text in (title, *said) for found in _LAVAPIPE.finditer(text)):
+    mentions = (found for text in (title, *said) for found in _LAVAPIPE.finditer(text))
+    if any(map(_is_said_to_fail, islice(mentions, _MENTIONS))):
         return LAVAPIPE
-    tied = (found for sentence in said for found in _TIED.finditer(sentence) if not _is_said_to_work(found))
-    if any(_ANY_DEVICE.search(each) and cues.stance(each) is not Stance.WORKS for each in said):
+    failing = [sentence for sentence in said if cues.stance(sentence) is not Stance.WORKS]
+    if any(map(_ANY_DEVICE.search, failing)):
         return ""
-    named = _NAMED.search(cues.without_code(title)) or next(tied, None)
-    return named[1] if named else ""
+    found = (_NAMED.search(cues.without_code(title)), *map(_TIED.search, failing))
+    return next((named[1] for named in found if named), "")
 
 
-def _is_said_to_work(found: re.Match[str]) -> bool:
-    """By its own clause, as in "right on lavapipe, wrong on my GPU", and else by its sentence."""
-    before, after = cues.clause_around(found)
-    stance = Stance.WORKS if _RIGHT_ON.search(before) else cues.stance(before, after)
-    return (cues.stance(found.string) if stance is Stance.UNSAID else stance) is Stance.WORKS
+def _is_said_to_fail(device: re.Match[str]) -> bool:
+    """By its own clause alone, since a sentence may go "right on lavapipe, wrong on my GPU"."""
+    before, after = cues.clause_around(device)
+    stance = cues.stance(before, after)
+    is_shown = stance is Stance.UNSAID and _SHOWS_IT.search(before + after)
+    is_denied = _ASKS.search(before) or re.search(r"\b(?:not|unlike|except|than)\b\W*(?:\w+ )?$", before)
+    return bool(stance is Stance.FAILS or is_shown) and not is_denied
