@@ -137,10 +137,17 @@ def _walk(timeline: Timeline, stride: int, failing: int, direction: int) -> None
     """Bisecting the whole side could land in another stretch, so it is crossed in steps."""
     end = timeline.size - 1 if direction > 0 else 0
     anchor, position, step = failing, failing, 1
+
+    def ahead(at: int, step: int) -> Iterator[tuple[int, int]]:
+        """The builds that are visited if all fail, each with the step after it."""
+        while at != end:
+            at += direction * min(step, abs(end - at))
+            step = min(abs(at - anchor), stride)
+            yield at, step
+
     while position != end:
-        target = position + direction * min(step, abs(end - position))
-        step = min(abs(target - anchor), stride)
-        timeline.hint(range(target + direction * step, end, direction * step))
+        (target, step), *later = ahead(position, step)
+        timeline.hint([at for at, _ in later])
         outcome = timeline.outcome(target)
         if outcome is Outcome.PASS:
             bisect(timeline, failing, target)
