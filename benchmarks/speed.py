@@ -41,6 +41,8 @@ REPORTS = [
     *sorted((ROOT / "benchmarks/reports").glob("*.md")),
 ]
 REPEATS = 3
+# Earlier releases fail on the model too, and would lead the baseline astray. So it is told where to start.
+OLDEST_GOOD = {"minilm": "3.8.0"}
 MINILM = """# MiniLM int8 does not compile for Vulkan
 
 With IREE 3.11.0:
@@ -86,6 +88,7 @@ def imported(report: Path) -> str:
 
 
 def baseline(report: Path, verdict: dict, folder: Path) -> float:
+    """It says when it finds other ranges than the verdict's, since its time then means little."""
     reproducer = read_report(read_file(report), None).readings[0]
     (folder / "repro.mlir").write_text(reproducer.ir or imported(report))
     command = reproducer.commands[bool(reproducer.model)]
@@ -93,10 +96,15 @@ def baseline(report: Path, verdict: dict, folder: Path) -> float:
     failing = [seen["build"] for seen in verdict["timeline"] if seen["outcome"] == "fail"]
     known = failing[len(failing) // 2]
     start = time.monotonic()
-    for edge, ends in (("introduced", (RELEASES[0], known)), ("fixed", (known, RELEASES[-1]))):
+    for edge, ends in (
+        ("introduced", (OLDEST_GOOD.get(report.stem, RELEASES[0]), known)),
+        ("fixed", (known, RELEASES[-1])),
+    ):
         if verdict[edge]:
             command = [sys.executable, ROOT / "benchmarks/pip_bisect.py", folder / "pip", edge, *ends, test]
-            subprocess.run(command, check=True, capture_output=True)
+            found = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[1:3]
+            if found != verdict[edge]:
+                print(f"{report}: the baseline finds {edge} {found}, not {verdict[edge]}", file=sys.stderr)
     return time.monotonic() - start
 
 
