@@ -42,6 +42,8 @@ class Candidate:
             known = {(plan.latest, 0): runs.observe(plan.latest)}
             runs = replace(runs, timeouts=timeouts.after(known.values()))
             runs.remember(known)
+            if runs.timeouts.slowest_pass is not None:
+                runs.guide_ahead(start)
         edges.together(*(partial(runs.observe, index) for index in {start, plan.latest}))
         return cls(reading, evaluator, runs, start, tuple(range(len(plan.builds)) if is_undated else dated))
 

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 
 from reproducers.builds.runner import CORES, Runner
 from reproducers.evaluate.evaluator import Evaluator
 from reproducers.model import Observation, Outcome
+from reproducers.search import edges
 from reproducers.search.plan import Plan
 from reproducers.search.timeline import Timeline
 from reproducers.search.timeouts import Timeouts
@@ -35,6 +36,23 @@ class Prefetcher:
         if is_new:
             self._fill(future, index, attempt)
         return future.result()
+
+    def guide_ahead(self, start: int) -> None:
+        """Walks a hang's history with short waits, while the full wait on `start` leaves a core idle.
+
+        Its runs are stored, so the search finds them done. An error is left for the search to meet.
+        """
+        guide = replace(self, is_guide=True).timeline()
+        guide.hint = lambda _: None
+
+        def walk() -> None:
+            if guide.outcome(start) is Outcome.FAIL:
+                edges.search(guide, start, self.plan.stride, may_flake=False)
+
+        if self.runner.has_worked and not self.runner.is_shared:
+            pool = ThreadPoolExecutor(1)
+            pool.submit(walk)
+            pool.shutdown(wait=False)
 
     def finished(self) -> dict[tuple[int, int], Observation]:
         """By index and attempt."""
