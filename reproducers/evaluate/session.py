@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from reproducers.builds.model import Build
@@ -30,7 +31,12 @@ class Session:
         return self.source.toolchain
 
     def translate(self, reading: Reading, version: str) -> Translation:
-        return self.translate_text(reading.ir, reading.commands, version)
+        return self._translated(reading.ir, reading.commands, version)
+
+    @cached_property
+    def _translated(self) -> Callable[[str, tuple[Command, ...], str], Translation]:
+        """Several steps ask for the same spelling in a row, and a model's weights are slow to scan."""
+        return lru_cache(maxsize=2)(self.translate_text)
 
     def translate_text(self, ir: str, commands: tuple[Command, ...], version: str) -> Translation:
         release = Release(self.toolchain.name, version)
