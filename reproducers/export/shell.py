@@ -23,7 +23,7 @@ _NAMES_FILE = re.compile(
 )
 # A path that leaves the folder, or a pass that is told where to write. The fish shell reads a backslash
 # even between single quotes.
-_UNSAFE_VALUE = re.compile(r"[/\\]|[={ ](?:[\w-]*-)?(?:file|filename|(?<!spec-)path|prefix)=")
+_UNSAFE_VALUE = re.compile(r"[/\\]|\bfilename=|[={ ](?:[\w-]*-)?(?:file|(?<!spec-)path|prefix)=")
 _DEVICE = re.compile(r"--device=[\w-]+://[\w-]*")
 _LIBRARIES = re.compile(r"--?shared-libs=libmlir_[\w.]+(?:,libmlir_[\w.]+)*")
 # Python and the tools load programs from the working folder.

@@ -144,6 +144,7 @@ def test_the_command_to_paste_runs_only_the_compiler():
         ("--iree-opt-splat-parameters=.bashrc", False),
         ("--device_profiling_output=a", False),
         ("--pass-pipeline=builtin.module(iree-io-export-parameters{path=.bashrc})", False),
+        ("--snapshot-op-locations=tag=a,filename=.bashrc", False),
         ("--split-input-file", True),
         ("--compile-to=flow", True),
         ("--iree-preprocessing-convert-conv-to-channels-last=tiling-factor=16", True),
