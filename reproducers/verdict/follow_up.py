@@ -108,7 +108,7 @@ def _executed(candidate: Candidate, reading: Reading, on_vulkan: bool) -> tuple[
         caveat = " The bot made this program from the log, which may be why."
     elif ran.outcome is Outcome.OTHER and ran.reached is not Stage.RUN and not program.oracle.control(latest):
         caveat = " No other backend runs these inputs either, so they may be the cause."
-    if ran.outcome is Outcome.FAIL and program.may_be_rounding(latest):
+    if ran.outcome is Outcome.FAIL and ran.mismatch and program.may_be_rounding(latest):
         text = f"It runs on {device}{inputs}: {ran.detail}, but rounding that grows can explain that."
         return Finding("ran", text), ran
     if ran.outcome is Outcome.FAIL:
