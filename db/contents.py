@@ -23,7 +23,7 @@ T = TypeVar("T")
 LOCK = 0x636F_6E74  # Any number that all workers agree on.
 BATCH = 500
 HASH_BYTES = 20
-LEVEL = 1  # On weights it is three times as fast as the default, and compresses as well.
+ZSTD_LEVEL = 1  # On weights it is three times as fast as the default, and compresses as well.
 WHOLE_BYTES = 128 << 10  # A smaller value is one piece.
 SHORTEST_PIECE, LONGEST_PIECE = 4 << 10, 1 << 20
 CUT_BITS = 14  # A cut falls every 16 KB on average.
@@ -42,7 +42,7 @@ def store(connection: Connection, values: Sequence[bytes]) -> bytes:
     for batch in batches(sorted(pieces)):
         known = set(connection.scalars(_KNOWN, {"names": batch}))
         if new := [
-            {"hash": h, "data": zstandard.compress(pieces[h], LEVEL)} for h in batch if h not in known
+            {"hash": h, "data": zstandard.compress(pieces[h], ZSTD_LEVEL)} for h in batch if h not in known
         ]:
             connection.execute(upsert(connection, contents).on_conflict_do_nothing(), new)
     return msgspec.msgpack.encode([[name for name, _ in cut[value]] for value in values])

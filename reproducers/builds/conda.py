@@ -1,5 +1,6 @@
 """Lists and installs conda packages without root. rattler checks each one's hash."""
 
+import asyncio
 import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -24,8 +25,6 @@ class Channel:
 
     def releases(self, project: str) -> list[CondaRelease]:
         """The newest packaging of each version."""
-        import asyncio
-
         import rattler
         from rattler import exceptions
 
@@ -48,8 +47,6 @@ class Channel:
         )
 
     def _install(self, folder: Path, specs: Sequence[str], mount: str, without: Collection[str]) -> None:
-        import asyncio
-
         import rattler
         from rattler import exceptions
 

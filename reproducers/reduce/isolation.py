@@ -25,9 +25,9 @@ def isolate(trial: Trial, is_rough: bool = False) -> Op | None:
     """
     if trial.is_about_values:
         return _of_values(trial)
-    heavy = trial.program.heavy_constants()
-    starts = [edits.without(trial.root, heavy), trial.root] if heavy else [trial.root]
     lines = [line for line, _ in errors(trial)[:MOST_ERRORS]]
+    heavy = trial.program.heavy_constants() if lines else ()
+    starts = [edits.without(trial.root, heavy), trial.root] if heavy else [trial.root]
     nearby = (root for line in lines for whole in starts for root in around(whole, line))
     start = trial.first_failing(nearby)
     if start and is_rough:

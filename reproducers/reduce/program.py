@@ -12,7 +12,7 @@ from reproducers.reduce import tree
 from rules.tokens import skip_brackets
 from rules.value_types import read_type
 
-HEAVY_DIGITS = 200_000
+HEAVY_DIGITS = 200_000  # A weight of 100 KB, in hexadecimal.
 _RESOURCES = "{-#"
 _RESOURCE = re.compile(r'^ *("[^"\n]*"|[\w$.-]+): "0x(\w{8})([^"]*+)"', re.MULTILINE)
 _LONG_LITERAL = re.compile(r'dense<"0x([^"]*+)">')

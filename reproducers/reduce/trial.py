@@ -174,8 +174,9 @@ class Trial:
         """For each result, whether it leaves the reference by more than rounding. Empty if unknown."""
         if self.reference is None:
             return []
-        actual = self.results(case) if actual is None else actual
-        return self._executing(case).wrong_results(actual, self.reference.backend, self.reference.build)
+        evaluator = self._executing(case)
+        actual = evaluator.results_on(evaluator.backend, self.build) if actual is None else actual
+        return evaluator.wrong_results(actual, self.reference.backend, self.reference.build)
 
     def reading(self, case: Case) -> Reading:
         flags, files = inputs.passed(case.inputs)

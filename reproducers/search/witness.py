@@ -57,7 +57,9 @@ def find_witness(session: Session, report: Report, plan: Plan) -> Candidate:
 def _unwitnessed(tried: list[Candidate]) -> Candidate:
     """The likeliest reading. If it passes where another fails, the other may be the one that was meant."""
     first, *others = tried
-    for other in others if first.latest.outcome is Outcome.PASS else ():
+    if first.latest.outcome is not Outcome.PASS:
+        return first
+    for other in others:
         plan = other.plan
         for index in other.reporters if other.is_dated else range(plan.latest, -1, -plan.stride):
             if (seen := other.runs.observe(index)).outcome in (Outcome.FAIL, Outcome.OTHER):
@@ -66,7 +68,7 @@ def _unwitnessed(tried: list[Candidate]) -> Candidate:
     judged = {
         each.given.program for each in tried if each.runs.observe(each.start).outcome is not Outcome.SKIP
     }
-    for other in others if first.latest.outcome is Outcome.PASS else ():
+    for other in others:
         if other.given.program not in judged and other.given.is_said_to_fail:
             return first.reread(first.given.assuming(*untried(other.given, other.runs.observe(other.start))))
     return first

@@ -1,6 +1,5 @@
 """Takes a program that passes on the latest build the rest of the way, and says what that shows."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,6 @@ from reproducers.evaluate.compiler import compiler_commands
 from reproducers.evaluate.compiling import Baseline
 from reproducers.evaluate.evaluator import compiles_module
 from reproducers.evaluate.execution import targets
-from reproducers.evaluate.session import as_written, input_of
 from reproducers.model import (
     Assumed,
     Command,
@@ -25,8 +23,6 @@ from reproducers.model import (
 )
 from reproducers.search.candidate import Candidate
 from rules.toolchains import CPU, IREE, ToolRole, backends, is_runner
-
-_LOOK_UP = re.compile(rb"[gG]ather|[sS]catter|tensor\.extract |aten\.(?:embedding|index)")
 
 
 @dataclass(frozen=True)
@@ -102,7 +98,7 @@ def _executed(candidate: Candidate, reading: Reading, on_vulkan: bool) -> tuple[
     caveat = ""
     if generated and generated.has_chosen_sizes:  # They may break a constraint that the types do not state.
         caveat = " The bot chose the dynamic sizes, which may not suit the program."
-    elif generated and generated.has_integers and _LOOK_UP.search(input_of(reading, as_written(reading))):
+    elif generated and generated.has_chosen_indices:
         caveat = " The bot chose the integers, which the program may use as indices beyond a table's end."
     elif reading.assumes(Assumed.DERIVED_IR) and ran.outcome is Outcome.OTHER:
         caveat = " The bot made this program from the log, which may be why."

@@ -161,6 +161,8 @@ def test_generated_inputs_are_seeded_and_indices_stay_in_range():
     made = inputs.generate(types)
     assert made == inputs.generate(types)
     assert made.has_chosen_sizes
+    assert inputs.generate(["tensor<8xi32>"], b"stablehlo.gather").has_chosen_indices
+    assert not inputs.generate(["tensor<8xf32>"], b"stablehlo.gather").has_chosen_indices
     assert inputs.generate(["tensor<2x8xi64>"], b'dense_resource<table> "onnx.Gather"').flags == (
         "--input=2x8xi64=1",
     )

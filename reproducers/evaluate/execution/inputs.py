@@ -18,6 +18,7 @@ MAX_ELEMENTS = 1 << 26
 MAX_INLINE = 256  # Small inputs are spelt out, so that the command can be pasted.
 SEED = 0
 FLOATS = (-0.5, 1, -1, 0.5)
+_LOOK_UP = re.compile(rb"[gG]ather|[sS]catter|tensor\.extract |aten\.(?:embedding|index)")
 _EMBEDDING = re.compile(rb"onnx\.Gather\b|aten\.embedding\b")
 
 Input = Tensor | str  # Text is passed to the runner as it is.
@@ -28,7 +29,7 @@ class Inputs:
     flags: tuple[str, ...]
     files: dict[str, bytes]
     has_chosen_sizes: bool
-    has_integers: bool
+    has_chosen_indices: bool  # It has integers, and the program has an op that may use them as indices.
 
 
 def generate(types: Sequence[str], program: bytes = b"") -> Inputs | None:
@@ -51,7 +52,8 @@ def generate(types: Sequence[str], program: bytes = b"") -> Inputs | None:
         ]
     )
     has_integers = any("f" not in element and element != "i1" for _, element in parsed)
-    return Inputs(tuple(flags), files, any("?" in kind for kind in types), has_integers)
+    has_chosen_indices = has_integers and bool(_LOOK_UP.search(program))
+    return Inputs(tuple(flags), files, any("?" in kind for kind in types), has_chosen_indices)
 
 
 def read(text: str, files: Mapping[str, bytes]) -> Input:

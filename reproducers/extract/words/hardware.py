@@ -24,7 +24,7 @@ _MODELS = (
 _NAMED = re.compile(rf"({cues.phrases(*_FAMILIES, *_MODELS)})(?!\w|-unknown|\.\d)", re.IGNORECASE)
 _TIED = re.compile(rf"\b(?:on|my|our|using|only|with) (?:[\w-]++ ){{0,3}}?{_NAMED.pattern}", re.IGNORECASE)
 _ANY_DEVICE = any_of(r"(?:any|every|all) (?:\w+ ){0,4}?(?:device|GPU|card|driver)s?\b|swiftshader")
-_MENTIONS = 100
+_MOST_MENTIONS = 100  # Of lavapipe, that are looked at.
 _LAVAPIPE = any_of(r"l(?:ava|lvm)pipe")
 _SHOWS_IT = any_of(r"shows? (?:it|this)\b|the same\b")
 _ASKS = any_of(r"(?:if|whether|you)\b")
@@ -38,7 +38,7 @@ def read_hardware(title: str, proses: Iterable[str]) -> str:
     texts = (cues.without_code(prose.partition("### Version information")[0]) for prose in proses)
     said = [sentence for text in texts for sentence in cues.sentences(text)]
     mentions = (found for text in (title, *said) for found in _LAVAPIPE.finditer(text))
-    if any(map(_is_said_to_fail, islice(mentions, _MENTIONS))):
+    if any(map(_is_said_to_fail, islice(mentions, _MOST_MENTIONS))):
         return LAVAPIPE
     failing = [sentence for sentence in said if cues.stance(sentence) is not Stance.WORKS]
     if any(map(_ANY_DEVICE.search, failing)):
