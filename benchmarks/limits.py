@@ -32,7 +32,7 @@ from reproducers.sandbox import system
 from reproducers.sandbox.bubblewrap import Sandbox
 from reproducers.sandbox.job import Job, Limits
 from tests.bot.weekly.samples import hostile_stories
-from tests.fakes.downloads import download_host, zipped
+from tests.fakes.downloads import Downloads, zipped
 
 CAP_MB, CAP_CPU_SECONDS, CAP_SECONDS = 4096, 180, 1200
 PROGRAM = f"```mlir\n{FUNCTION}{OP}  return\n}}\n```\n"
@@ -92,7 +92,7 @@ def streaming(chunks: Callable[[], Iterable[bytes]]):
         def log_message(self, *args):
             pass
 
-    with download_host() as host:
+    with Downloads() as host:
         host.RequestHandlerClass = Handler
         yield host.url
 

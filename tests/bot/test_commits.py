@@ -3,10 +3,9 @@
 import json
 import os
 import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -15,6 +14,7 @@ from bot.commits import clone_url, suspects
 from bot.config import GitHubSettings, Settings
 from reproducers.model import Edge, Post, Thread
 from rules.signatures import classify
+from tests.fakes.loopback import LoopbackServer
 
 REPO = "iree-org/iree"
 THREAD = Thread("Does not compile", (Post(""),), REPO, 77)
@@ -22,9 +22,9 @@ SIGNATURE = classify("error: 'linalg.vecmat' op should not remain after vectoriz
 OLD_LLVM, NEW_LLVM = "a" * 40, "b" * 40
 
 
-class Host(ThreadingHTTPServer):
+class Host(LoopbackServer):
     def __init__(self, root):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.root, self.requests, self.serves = root, [], {"git", "api"}
         self.clock = 1_700_000_000
         self.work = root / f"{REPO}.git"
@@ -131,9 +131,7 @@ def served(tmp_path_factory):
         host.fix = host.commit(
             "Generalize more ops (#80)\n\nFixes #77", "Named ops.cpp", "isa<VecmatOp>(op)\n"
         )
-        threading.Thread(target=host.serve_forever, args=(0.02,), daemon=True).start()
         yield host
-        host.shutdown()
 
 
 @pytest.fixture
@@ -146,9 +144,7 @@ def host(served):
 @pytest.fixture
 def ask(host, tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "token")
-    settings = Settings(
-        cache_dir=str(tmp_path), github=GitHubSettings(api_url=f"http://127.0.0.1:{host.server_port}")
-    )
+    settings = Settings(cache_dir=str(tmp_path), github=GitHubSettings(api_url=host.url))
     edge = Edge("fixed", ("1.0", "2.0"), REPO, ("v1", host.fix))
     return lambda **changes: suspects(settings, replace(edge, **changes), THREAD, SIGNATURE, "", ())
 

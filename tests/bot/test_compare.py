@@ -25,7 +25,7 @@ from reproducers.model import Assumed, Assumption, InputError, Observation, Outc
 from tests.bot.source_builds import CONVOLUTION, EXP2, installed
 from tests.conftest import CACHE_DIR
 from tests.fakes import github_routes
-from tests.fakes.downloads import download_host, zipped
+from tests.fakes.downloads import Downloads, zipped
 
 # From the one to the other, the convolution breaks and exp2 is fixed.
 OLDER, NEWER = "20230404.479", "20230419.494"
@@ -139,7 +139,7 @@ def pull(github, iree, monkeypatch):
 
     monkeypatch.setattr("tests.fakes.github.ROUTES", added)
     github.repo(REPO)
-    with download_host() as host:
+    with Downloads() as host:
         host.files = {f"/{first}": lambda: packages(OLDER), f"/{first + 1}": lambda: packages(NEWER)}
         yield Thread("A change", (Post(""),), REPO, 5, is_pull_request=True), runs
     for name in (f"iree-commit-{commits['base']}", f"iree-pull-request-{first + 1}"):

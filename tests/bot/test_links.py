@@ -1,8 +1,7 @@
 import ipaddress
 import ssl
-import threading
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 from cryptography import x509
@@ -12,27 +11,22 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from bot import links
 from bot.config import GitHubSettings, Settings
 from reproducers.model import InfrastructureError, LinkError
+from tests.fakes.loopback import LoopbackServer
 
 GIST = "https://api.github.com/gists/abc123"
 
 
-class Site(ThreadingHTTPServer):
+class Site(LoopbackServer):
     """Answers each path with a status, headers and a body, and notes the token of each request."""
 
     def __init__(self, certificate=None):
-        super().__init__(("127.0.0.1", 0), Page)
+        super().__init__(Page)
         self.pages, self.tokens = {}, []
-        self.host = f"127.0.0.1:{self.server_port}"
-        self.url = f"{'https' if certificate else 'http'}://{self.host}"
         if certificate:
+            self.url = f"https://{self.host}"
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate)
             self.socket = context.wrap_socket(self.socket, server_side=True)
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __exit__(self, *error):
-        self.shutdown()
-        self.server_close()
 
 
 class Page(BaseHTTPRequestHandler):

@@ -9,7 +9,7 @@ import pytest
 from reproducers.builds import wheels
 from reproducers.builds.download import download
 from tests.conftest import CASES
-from tests.fakes.downloads import download_host, zipped
+from tests.fakes.downloads import Downloads, zipped
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github_routes import REPO, Answer, route
 
@@ -81,7 +81,7 @@ def hosts(real_wheels, tmp_path, monkeypatch):
         if ".git/" in call.path or "/commits/" in call.path:
             raise Answer(404, "Not Found")
 
-    with download_host() as host, FakeGitHub() as github:
+    with Downloads() as host, FakeGitHub() as github:
         files = {
             name: content
             for version, release in NIGHTLIES.items()

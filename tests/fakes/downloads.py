@@ -2,16 +2,15 @@
 
 import hashlib
 import io
-import threading
 import zipfile
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.fakes.loopback import LoopbackServer
 
 
-class Downloads(ThreadingHTTPServer):
+class Downloads(LoopbackServer):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.files = {}  # By path: bytes, or a function that returns them.
         self.cut = set()  # Paths whose download stops halfway.
         self.requests = []
@@ -42,14 +41,6 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
-
-
-@contextmanager
-def download_host():
-    with Downloads() as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):

@@ -12,7 +12,7 @@ import json
 import re
 import threading
 from datetime import datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 import jwt
@@ -22,6 +22,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from tests.fakes import github_schema
 from tests.fakes.github_routes import ROUTES, Answer, Call
 from tests.fakes.github_state import Comment, Issue, Repo, now, user_json
+from tests.fakes.loopback import LoopbackServer
 
 TOKEN = "ghp_token_of_the_fake"
 LOGIN = "triage-bot"
@@ -29,11 +30,11 @@ LOGIN = "triage-bot"
 
 class FakeGitHub:
     def __init__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = LoopbackServer(_Handler)
         self._server.github = self
         self._server.handle_error = lambda *_: None  # Clients are killed on purpose.
         self._ids = itertools.count(3_000_000_000)  # Past 32 bits, as real ones are.
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = self._server.url
         self.environment = {"TRIAGE_GITHUB_API_URL": self.url, "GITHUB_TOKEN": TOKEN}
         self._is_closed = False
         self.lock = threading.RLock()
@@ -54,13 +55,12 @@ class FakeGitHub:
 
     def __enter__(self):
         github_schema.description(github_schema.REST)
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        self._server.__enter__()
         return self
 
     def __exit__(self, *_):
         self._is_closed = True
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.__exit__()
         assert not self.violations, self.violations[:3]
 
     @property

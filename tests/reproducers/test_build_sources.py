@@ -23,7 +23,7 @@ from reproducers.builds.selection import Catalogue
 from reproducers.builds.sources.mlir import CONDA, SYSTEM, _release
 from reproducers.model import Status, Verdict
 from tests.conftest import CACHE_DIR, ROOT
-from tests.fakes.downloads import download_host, zipped
+from tests.fakes.downloads import Downloads, zipped
 
 LIVE_ASSERTION = ROOT / "tests/hard-cases/mlir/silent-assert-live/issue.json"
 NOTHING = Package("nothing", lambda folder: None)
@@ -43,7 +43,7 @@ def real_tools(services, build):
 
 @pytest.fixture
 def host():
-    with download_host() as server:
+    with Downloads() as server:
         yield server
 
 

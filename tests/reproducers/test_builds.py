@@ -15,7 +15,7 @@ from reproducers.builds.model import Package
 from reproducers.builds.sources.base import Hosts
 from reproducers.builds.sources.iree import IreeBuilds
 from reproducers.model import BuildUnavailable, InfrastructureError, InputError, Sighting
-from tests.fakes.downloads import download_host, zipped
+from tests.fakes.downloads import Downloads, zipped
 
 LIBRARY = bytes(range(256)) * 20_000  # Large enough for the fast inflater.
 WHEEL = zipped({"iree/tool": b"#!/bin/sh\n", "iree/library.so": LIBRARY})
@@ -27,7 +27,7 @@ def wheel_name(project, version, python="cp39", machine=None):
 
 @pytest.fixture
 def host():
-    with download_host() as server:
+    with Downloads() as server:
         yield server
 
 
