@@ -69,6 +69,7 @@ class Runner:
         self.packages = packages
         self._runs = runs
         self._kept: deque[Run] = deque(maxlen=0)
+        self._turns: dict[tuple[str, float | None], threading.Lock] = {}
         self._bubblewrap = bubblewrap
         self._cores = threading.Semaphore(CORES)  # Of all triages.
         self._own_cores = threading.Semaphore(CORES)
@@ -81,7 +82,7 @@ class Runner:
         session = copy.copy(self)
         session.has_worked, session._cancel = False, threading.Event()
         session._runs, session._own_cores = runs or self._runs, threading.Semaphore(CORES)
-        session._kept = deque(maxlen=KEPT_RUNS)
+        session._kept, session._turns = deque(maxlen=KEPT_RUNS), {}
         self._sessions.add(session)
         try:
             yield session
@@ -98,9 +99,15 @@ class Runner:
         """Raises BuildUnavailable if the build cannot be had, OutOfTime if the budget is spent, and
         InfrastructureError for our own trouble."""
         extra = extra or Extra()
-        is_runtime = TOOLS.get(job.argv[0]) is ToolRole.RUNNER
-        package = (build.runtime if is_runtime else build.compiler) if build else None
+        package = (build.runtime if _is_runtime(job) else build.compiler) if build else None
         key = self._key(_identity(build, package) if build and package else None, job, extra)
+        # A thread that wants a run which another has begun waits for that one.
+        with self._turns.setdefault((key, job.seconds), threading.Lock()):
+            return self._stored_or_new(key, build, package, job, extra)
+
+    def _stored_or_new(
+        self, key: str, build: Build | None, package: Package | None, job: Job, extra: Extra
+    ) -> Run:
         stored = next((each for each in self._kept.copy() if each.key == key), None) or self._runs.get(key)
         if stored and (stored.limit != "time" or stored.seconds >= (job.seconds or self.limits.seconds)):
             return stored
@@ -113,7 +120,7 @@ class Runner:
         if _signal(run) in FOREIGN_SIGNALS:
             name = signal.Signals(_signal(run)).name
             raise InfrastructureError(f"{job.argv[0]} was stopped from outside twice, by {name}.")
-        if not (is_runtime or run.limit):
+        if not (_is_runtime(job) or run.limit):
             self.budget.allow_for(run.seconds)
         run = replace(run, key=key)
         if len(run.output) + len(run.stdout) > STORED_BYTES:
@@ -162,6 +169,10 @@ class Runner:
             replace(self.limits, seconds=0),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _is_runtime(job: Job) -> bool:
+    return TOOLS.get(job.argv[0]) is ToolRole.RUNNER
 
 
 def _identity(build: Build, package: Package) -> str:

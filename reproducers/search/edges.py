@@ -1,7 +1,7 @@
 """Finds the stretch of builds that fail as reported."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -48,7 +48,7 @@ def search(
         return SearchResult(None)
     if guide and guide.outcome(anchor) is Outcome.FAIL:
         _explore(guide, anchor, stride)
-    _explore(timeline, anchor, stride, TRIES_TO_FAIL if may_flake else 1, guide.stretches() if guide else ())
+    _explore(timeline, anchor, stride, may_flake, guide.stretches() if guide else ())
     is_flaky = may_flake and _repeats_disagree(timeline)
     is_supported = not is_flaky or _settle(timeline, anchor, stride)
     return SearchResult(
@@ -104,10 +104,11 @@ def _explore(
     timeline: Timeline,
     anchor: int,
     stride: int,
-    tries_of_latest: int = 1,
+    may_flake: bool = False,
     likely: Sequence[Stretch[int]] = (),
 ) -> None:
-    """The status rests on the latest build, so its repeats do not wait until the walks have ended."""
+    """Repeats that are sure to be needed do not wait until the walks have ended: those of the latest build,
+    and those of a likely edge that proves true."""
     latest = timeline.size - 1
 
     def walk(failing: int, direction: int) -> None:
@@ -117,12 +118,14 @@ def _explore(
             )
             together(*(partial(timeline.outcome, index) for index in edge or [end]))
             failing = end if timeline.outcome(end) is Outcome.FAIL else failing
+            if may_flake and edge and _is_final_edge(timeline, edge):
+                _repeat(timeline, edge, _failing_edges(likely, latest))
         _walk(timeline, stride, failing, direction)
 
     together(
         partial(walk, anchor, +1),
         partial(walk, anchor, -1),
-        partial(timeline.outcome, latest, tries_of_latest),
+        partial(timeline.outcome, latest, TRIES_TO_FAIL if may_flake else 1),
     )
     if timeline.outcome(latest) is Outcome.FAIL and timeline.stretches()[-1].first > anchor:
         walk(latest, -1)
@@ -158,18 +161,35 @@ def _walk(timeline: Timeline, stride: int, failing: int, direction: int) -> None
             position, step = (target if abs(target - position) == 1 else position), 1
 
 
-def _repeats_disagree(timeline: Timeline) -> bool:
-    edges = {timeline.size - 1}
-    for stretch in timeline.stretches():
-        edges.update(stretch.introduced or (), stretch.fixed or ())
-    failing = edges & set(timeline.tried(Outcome.FAIL))
+def _is_final_edge(timeline: Timeline, edge: tuple[int, int]) -> bool:
+    return edge[1] - edge[0] == 1 and set(map(timeline.outcome, edge)) == {Outcome.PASS, Outcome.FAIL}
+
+
+def _failing_edges(stretches: Sequence[Stretch[int]], latest: int) -> int:
+    """How many failing builds the claims rest on."""
+    firsts = {each.first for each in stretches if each.introduced}
+    return len(firsts | {each.last for each in stretches if each.fixed or each.last == latest})
+
+
+def _repeat(timeline: Timeline, indexes: Collection[int], failing_edges: int) -> None:
+    runs, failing = max(RUNS_OF_FAILING_EDGES // max(failing_edges, 1), 3), timeline.tried(Outcome.FAIL)
     together(
         *(
-            partial(timeline.repeat, index, max(RUNS_OF_FAILING_EDGES // len(failing), 3))
-            for index in failing
-        ),
-        *(partial(timeline.outcome, index, TRIES_TO_FAIL) for index in edges - failing),
+            partial(timeline.repeat, index, runs)
+            if index in failing
+            else partial(timeline.outcome, index, TRIES_TO_FAIL)
+            for index in indexes
+        )
     )
+
+
+def _repeats_disagree(timeline: Timeline) -> bool:
+    latest, stretches = timeline.size - 1, timeline.stretches()
+    edges = {
+        latest,
+        *(index for each in stretches for index in (*(each.introduced or ()), *(each.fixed or ()))),
+    }
+    _repeat(timeline, edges, _failing_edges(stretches, latest))
     return any(seen.failures < seen.runs for seen in map(timeline.seen, timeline.tried(Outcome.FAIL)))
 
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from reproducers.builds.runner import CORES, Runner
 from reproducers.evaluate.evaluator import Evaluator
@@ -40,14 +41,16 @@ class Prefetcher:
     def guide_ahead(self, start: int) -> None:
         """Walks a hang's history with short waits, while the full wait on `start` leaves a core idle.
 
-        Its runs are stored, so the search finds them done. An error is left for the search to meet.
+        It then begins the full waits at the ends of the stretch. The search finds these runs stored or
+        under way. An error is left for the search to meet.
         """
         guide = replace(self, is_guide=True).timeline()
-        guide.hint = lambda _: None
 
         def walk() -> None:
-            if guide.outcome(start) is Outcome.FAIL:
-                edges.search(guide, start, self.plan.stride, may_flake=False)
+            if guide.outcome(start) is Outcome.FAIL and (
+                stretch := edges.search(guide, start, self.plan.stride, may_flake=False).reported
+            ):
+                edges.together(partial(self.observe, stretch.first), partial(self.observe, stretch.last))
 
         if self.runner.has_worked and not self.runner.is_shared:
             pool = ThreadPoolExecutor(1)

@@ -1,6 +1,7 @@
 """Large programs and large results get the same answers as small ones, from fewer runs."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,6 +12,7 @@ from reproducers.extract.files import read_file
 from reproducers.model import Outcome, Post, Status, Thread
 from reproducers.reduce.guide import failing_part
 from reproducers.sandbox.bubblewrap import Sandbox
+from reproducers.sandbox.job import Job
 from reproducers.search.failure import Failure
 from tests.conftest import CACHE_DIR, ROOT
 
@@ -85,3 +87,12 @@ def test_a_large_result_is_fetched_once_and_held_against_another_backend(triager
     assert verdict.status is Status.INCONCLUSIVE
     assert verdict.timeline[0].detail.startswith("agrees with the VMVX backend")
     assert len(fetches) == len(set(fetches)) == 2
+
+
+def test_threads_that_want_the_same_run_make_it_once(iree, build, monkeypatch):
+    plain, started = Sandbox.run, []
+    monkeypatch.setattr(Sandbox, "run", lambda *args: started.append(args) or plain(*args))
+    job = Job(("iree-compile", "shared.mlir", "--compile-to=input"), {"shared.mlir": b"module {}"})
+    with ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(iree.runner.run, [build("iree", "3.14.0")] * 4, [job] * 4))
+    assert ([run.code for run in runs], len(started)) == ([0] * 4, 1)

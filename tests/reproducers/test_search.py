@@ -162,6 +162,13 @@ def test_a_guide_that_misleads_never_gives_an_edge_that_was_not_seen(history, mi
     assert_supported(timeline)
 
 
+@pytest.mark.parametrize("history", ["...FFFFFF....", "FFFFFFFFF....", "...FFFFFFFFFF", "...FFFFFF..FF"])
+def test_a_guide_changes_neither_the_edges_nor_how_often_they_are_run(history):
+    plain, guided = simulate(history), simulate(history)
+    assert search(guided, 5, 4, True, simulate(history)) == search(plain, 5, 4, True)
+    assert all(guided.seen(index) == plain.seen(index) for index in guided.tried())
+
+
 def test_with_a_true_guide_only_the_edges_are_run():
     history = "...FFFFFFFFFFFFFFFFFFFFFF........"
     timeline = simulate(history)
