@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.jobs.events import EVENTS
 from db import verdicts
 from db.engine import connect
-from tests.bot.deployment import REPO, failing_report
+from tests.bot.deployment import REPO, lasting_report
 from tests.conftest import ROOT
 from tests.fakes.actions import Actions
 from tests.fakes.github_schema import REST, description
@@ -30,7 +30,7 @@ def test_the_workflow_loses_no_issue_though_event_runs_cannot_write_the_cache(gi
     )
     actions = Actions(github, REPO, text.replace("# tracking_issue:", "tracking_issue:"), tmp_path)
     old = github.add_issue(REPO, "Question", "How?", at=now() - timedelta(days=400))
-    bug = github.add_issue(REPO, "[mlir] addi on i1", failing_report(), at=now() - timedelta(minutes=20))
+    bug = github.add_issue(REPO, "[mlir] addi on i128", lasting_report(), at=now() - timedelta(minutes=20))
     doomed = github.add_issue(REPO, "Question", "How?", at=now() - timedelta(minutes=10))
     for issue in bug, doomed:
         actions.happen("opened", issue)

@@ -191,7 +191,7 @@ class Chaos:
             self.kills_due += 1
             if index % 4 == 3:
                 self.kill(self.deployment.server, "kill -9 of the server")
-        deadline = time.monotonic() + 15
+        deadline = time.monotonic() + (15 if index else 45)  # The first triage finds no run stored.
         until(lambda: not self.kills_due or time.monotonic() > deadline)
         with self.github.lock:
             if self.kills_due:

@@ -22,7 +22,7 @@ SECRET = "It's a Secret to Everybody"
 
 
 def failing_report(name="add"):
-    """Fails on every build of MLIR, and takes little to run."""
+    """Fails on every build of MLIR up to 22, and takes little to run."""
     return f"""\
 `mlir-opt --convert-arith-to-spirv` stops on this, in version 22:
 ```mlir
@@ -35,6 +35,12 @@ func.func @{name}(%a: i1, %b: i1) -> i1 {{
 error: 'spirv.IAdd' op operand #0 must be 8/16/32/64-bit integer or vector of 8/16/32/64-bit integer values, but got 'i1'
 ```
 """
+
+
+def lasting_report(name="add"):
+    """Will fail on later releases too, since SPIR-V has no such integers."""
+    program = failing_report(name).partition("error:")[0].replace("i1", "i128")
+    return f"{program}error: failed to legalize operation 'arith.addi'\n```\n"
 
 
 def settings_for(github, **automation):

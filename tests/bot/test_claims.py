@@ -132,7 +132,7 @@ def test_a_model_runs_from_beside_its_report_and_from_an_archive(tmp_path):
     subjects = INPUTS / "model-beside-report/report.md", INPUTS / "model-beside-report", tmp_path / "bug.zip"
     first, *others = (read_report(read_file(subject), None).readings[0] for subject in subjects)
     assert all((other.model, other.commands) == (first.model, first.commands) for other in others)
-    options = Options(bounds=("3.14.0",) * 2)
+    options = Options("3.14.0", bounds=("3.14.0",) * 2)
     triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
     assert triager.triage(read_file(tmp_path / "bug.zip"), options).status == "reproduces"
 
@@ -174,11 +174,15 @@ func.func @caller(%a: i1) -> i1 {
 def test_a_crash_that_only_a_build_with_assertions_shows(rerun):
     case = json.loads((ROOT / "tests/hard-cases/mlir/silent-assert-live/issue.json").read_text())
     reading = read_report(Thread("", (Post(case["body"]),)), None).readings[0]
-    verdict = rerun(f"# A crash\nWith LLVM 22.1.8, `{spelt(reading)}` crashes on this:{fence(reading.ir)}")
+    verdict = rerun(
+        f"# A crash\nWith LLVM 22.1.8, `{spelt(reading)}` crashes on this:{fence(reading.ir)}",
+        "--latest",
+        "22.1.8",
+    )
     assert (verdict["status"], verdict["latest"], verdict["introduced"]) == ("reproduces", "22.1.8+xtc", None)
 
 
-def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):
+def test_a_what_if_run_leaves_the_standing_verdict(triage, iree, tmp_path):
     shutil.copy(EXP2, tmp_path / "issue.json")
     what_if = ("rerun", tmp_path / "issue.json", "--json", "--latest", "20230404.479")
     assert triage(*what_if).json["status"] == "reproduces"
@@ -187,7 +191,10 @@ def test_a_what_if_run_leaves_the_standing_verdict(triage, tmp_path):
     )  # There is no other.
     assert triage("report", "--json").json["issues"]["now"] == 0
     assert (
-        triage("rerun", tmp_path / "issue.json", "--json", "--latest", "v3.14.0").json["is_what_if"] is False
+        triage(
+            "rerun", tmp_path / "issue.json", "--json", "--latest", f"v{iree.source.releases[-1].name}"
+        ).json["is_what_if"]
+        is False
     )
     triage(*what_if)
     assert triage("show", tmp_path / "issue.json", "--json").json["status"] == "fixed"
@@ -203,7 +210,7 @@ def test_one_command_that_passes_does_not_fix_a_report_of_two(tmp_path):
         f"iree-compile a.mlir --iree-hal-target-backends={name}" for name in ("vulkan-spirv", "llvm-cpu")
     )
     body = f"With IREE 3.11.0:{fence(ir)}This fails:{fence(vulkan)}And this fails too:{fence(cpu)}"
-    options = Options(bounds=("3.11.0", "3.14.0"))
+    options = Options("3.14.0", bounds=("3.11.0", "3.14.0"))
     triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
     verdict = triager.triage(Thread("It does not compile", (Post(body),), path="a.md"), options)
     assert verdict.witness

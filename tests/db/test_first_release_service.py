@@ -6,6 +6,7 @@ posted report, two jobs that any worker takes, and two that wait for a GPU.
 
 import json
 import sqlite3
+import time
 import zlib
 from contextlib import closing
 from datetime import UTC, datetime
@@ -31,6 +32,8 @@ from tests.fakes.github import FakeGitHub
 
 DUMPS = Path(__file__).with_name("first-release")
 KEY = f"{REPO}#1"
+# A worker forgets finished jobs that were made over a week ago.
+RENEW_JOBS = "UPDATE {} SET created_at = {:.0f};"
 
 
 def restore(url):
@@ -38,10 +41,12 @@ def restore(url):
     if url.startswith("sqlite"):
         for dump, suffix in (("sqlite.sql", ""), ("sqlite-jobs.sql", ".jobs")):
             with closing(sqlite3.connect(url.removeprefix("sqlite:///") + suffix)) as connection:
-                connection.executescript((DUMPS / dump).read_text())
+                renewal = RENEW_JOBS.format("workflow_status", 1000 * time.time()) if suffix else ""
+                connection.executescript((DUMPS / dump).read_text() + renewal)
     else:
         with psycopg.connect(url) as connection:
             connection.execute((DUMPS / "postgresql.sql").read_text())
+            connection.execute(RENEW_JOBS.format("dbos.workflow_status", 1000 * time.time()))
     engine = create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
     with engine.connect() as connection:
         row = connection.execute(text("SELECT thread, verdict, report FROM threads, verdicts, reports")).one()

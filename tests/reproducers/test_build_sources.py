@@ -52,7 +52,8 @@ def own_cache(tmp_path, monkeypatch):
     """It borrows the real packages, and keeps those of the fake hosts out of the user's cache."""
     (tmp_path / "cache/packages").mkdir(parents=True)
     for package in (ROOT / CACHE_DIR / "packages").glob("*"):
-        if package.name.startswith(("mlir-", "bubblewrap")) and package.suffix != ".partial":
+        is_trunk = package.name.startswith("mlir-native-tools")
+        if package.name.startswith(("mlir-", "bubblewrap")) and package.suffix != ".partial" and not is_trunk:
             (tmp_path / "cache/packages" / package.name).symlink_to(package)
     (tmp_path / "cache/conda-index").symlink_to(ROOT / CACHE_DIR / "conda-index")
     monkeypatch.setenv("TRIAGE_CACHE_DIR", str(tmp_path / "cache"))
@@ -78,7 +79,7 @@ def test_flavour_is_measured(mlir, build):
 
 
 def test_a_verdict_names_a_patched_build_and_a_setting_turns_it_off(rerun):
-    said = rerun()
+    said = rerun("--latest", "22.1.8")
     assert (said["status"], said["latest"]) == ("reproduces", "22.1.8+xtc")
     assert "with patches of its own" in said["comment"].partition("<details>")[0]
     said = rerun(patched=False)
@@ -95,7 +96,7 @@ def test_trunk_is_the_latest_and_a_dead_link_is_stepped_over(rerun, host, real_t
     del host.files[f"/wheels/{wheel_name('20270101+fedcba987')}"]
     said = rerun(trunk_page=f"{host.url}/eudsl")
     assert (said["status"], said["latest"]) == ("reproduces", "trunk-20261230+0123abcde")
-    assert said["builds"][-2:] == ["22.1.8+xtc", "trunk-20261230+0123abcde"]
+    assert said["builds"][-1] == "trunk-20261230+0123abcde" and "22.1.8+xtc" in said["builds"]
     assert said["gaps"] == ["trunk-20270101+fedcba987"]
 
 
@@ -114,7 +115,7 @@ def test_an_unpatched_release_goes_before_the_patched_one(rerun, host, real_tool
         "download_url": f"{host.url}/mlir.tar.zst",
     }
     host.files["/manifest.json"] = json.dumps([asset, asset | {"version": "0123abcde" * 4}]).encode()
-    said = rerun(assertion_manifest=f"{host.url}/manifest.json")
+    said = rerun("--latest", "22.1.8", assertion_manifest=f"{host.url}/manifest.json")
     assert (said["status"], said["latest"]) == ("reproduces", "22.1.8+assertions")
 
 

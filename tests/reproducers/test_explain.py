@@ -41,7 +41,7 @@ def test_a_finding_is_explained_and_comes_with_an_issue_that_the_bot_can_read(tr
 def test_a_model_is_cut_with_its_weights_down_to_the_cast(triager):
     thread, options = (
         read_file(ROOT / "examples/wrong-values/report.md"),
-        Options(bounds=("3.14.0",) * 2),
+        Options("3.14.0", bounds=("3.14.0",) * 2),
     )
     test = triager.reduce(thread, options, 120)
     assert test.count("torch.operator") == 1
@@ -53,7 +53,7 @@ def test_a_model_is_cut_with_its_weights_down_to_the_cast(triager):
 
 def test_an_error_gets_its_pass_its_layer_and_the_ir_before_the_pass(triager):
     thread = read_file(CASES / "vulkan/addi-i1-mask/issue.json")
-    found = triager.explain(thread, Options(bounds=("3.11.0", "3.12.0")), 120, only_reported=True)
+    found = triager.explain(thread, Options("3.14.0", bounds=("3.11.0", "3.12.0")), 120, only_reported=True)
     cause = found.cause
     assert (cause.build, cause.pass_name, cause.layer) == (
         "3.11.0",
@@ -67,13 +67,15 @@ def test_an_error_gets_its_pass_its_layer_and_the_ir_before_the_pass(triager):
 
 def test_a_failure_that_needs_two_ops_names_both(triager):
     thread = read_file(CASES / "iree/torch-cumsum-unbounded-alloca/issue.json")
-    cause = triager.explain(thread, Options(bounds=("3.3.0", "3.4.0")), 60, only_reported=True).cause
+    cause = triager.explain(
+        thread, Options("3.14.0", bounds=("3.3.0", "3.4.0")), 60, only_reported=True
+    ).cause
     assert "at torch.aten.to.dtype (line 7) together with torch.aten.cumsum (line 8)" in cause.summary
 
 
 def test_parts_run_without_an_option_that_the_build_refuses(triager):
     thread = read_file(ROOT / "tests/hard-cases/iree/compiler-flag-on-run-line/issue.json")
-    cause = triager.explain(thread, Options(bounds=("3.14.0",) * 2), 60, only_reported=True).cause
+    cause = triager.explain(thread, Options("3.14.0", bounds=("3.14.0",) * 2), 60, only_reported=True).cause
     assert cause.op == "math.powf"
 
 
@@ -96,7 +98,7 @@ def test_the_pass_that_never_ends_is_named(triager):
     impatient = Settings(cache_dir=CACHE_DIR, limits=LimitSettings(seconds=1))
     triager = Triager(impatient, triager.engine, Options())
     thread = read_file(CASES / "mlir/branch-cycle-hang/issue.json")
-    cause = triager.explain(thread, Options(bounds=("21.1.8", "22.1.8")), 1).cause
+    cause = triager.explain(thread, Options("22.1.8", bounds=("21.1.8", "22.1.8")), 1).cause
     assert cause.pass_name == "canonicalize"
     assert cause.reproducer.startswith("// RUN: mlir-opt %s -canonicalize\n")
 
@@ -111,7 +113,9 @@ def test_rounding_that_grows_is_blamed_on_no_op(triager):
     given = ",".join(f"{random.Random(at).uniform(0.1, 0.9):.5f}" for at in range(64))
     commands = f"iree-compile a.mlir --iree-hal-target-backends=vmvx -o a.vmfb\niree-run-module --module=a.vmfb --device=local-sync --input=64xf32={given}"
     body = f"The CPU is right, and VMVX gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
-    cause = triager.explain(report("Wrong values", body), Options(bounds=("3.14.0",) * 2), 120).cause
+    cause = triager.explain(
+        report("Wrong values", body), Options("3.14.0", bounds=("3.14.0",) * 2), 120
+    ).cause
     assert cause.op is None
     assert "rounding that grows" in cause.evidence[0]
 
@@ -142,7 +146,9 @@ def test_rounding_is_ruled_out_only_where_inputs_could_be_nudged(triager):
 }"""
     commands = "iree-compile a.mlir --iree-hal-target-backends=vulkan-spirv -o a.vmfb\niree-run-module --module=a.vmfb --device=vulkan --input=3xi8=1,2,3"
     body = f"The CPU is right, and Vulkan gives wrong values with IREE 3.14.0.\n\n```mlir\n{ir}\n```\n\n```\n{commands}\n```"
-    cause = triager.explain(report("Wrong values", body), Options(bounds=("3.14.0",) * 2), 120).cause
+    cause = triager.explain(
+        report("Wrong values", body), Options("3.14.0", bounds=("3.14.0",) * 2), 120
+    ).cause
     assert cause.op == "arith.addi"
     assert not any("no rounding" in each for each in cause.evidence)
 

@@ -83,7 +83,9 @@ def test_a_large_result_is_fetched_once_and_held_against_another_backend(triager
         return plain(self, job, *more)
 
     monkeypatch.setattr(Sandbox, "run", counted)
-    verdict = triager.triage(read_file(ROOT / "tests/inputs/big-result.md"), Options(bounds=("3.14.0",) * 2))
+    verdict = triager.triage(
+        read_file(ROOT / "tests/inputs/big-result.md"), Options("3.14.0", bounds=("3.14.0",) * 2)
+    )
     assert verdict.status is Status.INCONCLUSIVE
     assert verdict.timeline[0].detail.startswith("agrees with the VMVX backend")
     assert len(fetches) == len(set(fetches)) == 2

@@ -110,7 +110,8 @@ def test_one_account_cannot_cause_unlimited_work(github, settings, engine):
     assert accepted == [True, True, False]
     for _ in range(3):
         bench.say(question, "Anyone?", "eager")
-    assert [job.task for job in bench.held] == [Refresh(REPO, 1, "eager")]
+    assert {job.task for job in bench.held} == {Refresh(REPO, 1, "eager")}
+    assert len(bench.held) < 3  # One for each hour in which they came.
     assert all(bench.say(question, "/triage rerun", "maintainer").reactions for _ in range(3))
 
 

@@ -14,7 +14,7 @@ from db import repositories
 from db.backlog import Backlog
 from db.engine import connect
 from reproducers.model import InfrastructureError, Post, Thread
-from tests.bot.deployment import REPO, failing_report
+from tests.bot.deployment import REPO, failing_report, lasting_report
 from tests.bot.scan.backlog import START, fill
 from tests.conftest import CASES
 from tests.fakes.github_routes import Answer
@@ -113,7 +113,7 @@ def test_filters(github, settings):
 
 def test_the_table_then_a_second_scan_then_posting(github, settings, triage):
     github.add_saved_issue(REPO, FIXED_IN_20)
-    twins = [github.add_issue(REPO, "[mlir] addi \x1b[31m", failing_report()) for _ in range(2)]
+    twins = [github.add_issue(REPO, "[mlir] addi \x1b[31m", lasting_report()) for _ in range(2)]
     github.add_saved_issue(
         REPO, CASES / "mlir/attachment-only/issue.json"
     ).body = "mlir-opt crashes: Segmentation fault"
@@ -129,7 +129,7 @@ def test_the_table_then_a_second_scan_then_posting(github, settings, triage):
     assert "Fixed between 19.1.7 and 20.1.8" in table and "\x1b" not in table
     assert not github.writes
 
-    twins[0].change(body=failing_report("edited"))
+    twins[0].change(body=lasting_report("edited"))
     assert triage("scan", REPO, "--json").json["triaged"] == 1
     triage("scan", REPO, "--post")
     assert sorted(comment.issue.number for comment in github.created) == [1, 2, 3]

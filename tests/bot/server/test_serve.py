@@ -19,7 +19,8 @@ from tests.fakes.github import FakeGitHub
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("serve")
-    with FakeGitHub() as github, Deployment(github, folder, poll_seconds=chaos.NEVER) as deployment:
+    quiet = {"poll_seconds": chaos.NEVER, "builds_seconds": chaos.NEVER}
+    with FakeGitHub() as github, Deployment(github, folder, **quiet) as deployment:
         deployment.serve().wait_for("Pruned")
         until(lambda: any(path.endswith("/issues/comments") for _, path in github.requests))
         deployment.settle()
@@ -89,11 +90,11 @@ def test_form_encoded_delivery(served):
 def test_one_account_leaves_a_slot_to_the_others(served):
     github = served.github
     slow = [github.add_issue(REPO, "Question", "How?", "eager") for _ in range(2)]
-    ordinary, started = github.add_issue(REPO, "addi", failing_report(), "patient"), []
+    ordinary, started = github.add_issue(REPO, "addi", failing_report(), "patient"), {}
 
     def hold_the_slow_ones(call):
         if any(call.path.endswith(f"/issues/{issue.number}") for issue in slow):
-            started.append(bool(ordinary.comments))
+            started.setdefault(call.path, bool(ordinary.comments))  # A request held for long comes again.
             github.wait_until(lambda: ordinary.comments)
 
     github.before = hold_the_slow_ones
@@ -102,7 +103,7 @@ def test_one_account_leaves_a_slot_to_the_others(served):
     until(lambda: started)
     served.deliver("opened", ordinary)
     served.settle()
-    assert started == [False, True]
+    assert list(started.values()) == [False, True]
 
 
 def test_a_job_whose_end_was_never_recorded_is_put_back(served):
