@@ -49,7 +49,7 @@ def clean(text: str) -> str:
 
 
 def split_blocks(body: str) -> Iterator[Block]:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), clean(body))
+    text = _ENTITY.sub(lambda entity: clean(html.unescape(entity[0])), clean(body))
     prose_start = position = 0
     while opening := _MARKER.search(text, position):
         closing = _closing(text, opening)

@@ -50,7 +50,10 @@ HINTS_WRONG = any_of(
     r"wrong|incorrect|mismatch|should (?:be|give|return|print|produce)|ought to|instead of|instead,? I",
     r"expected\b(?! behavio)",
 )
-HINTS_FAILURE = any_of(r"fail(?:s|ed|ing|ure)|errors?\b|broke|bug\b|dies\b|(?:n't|not) (?:work|handled)")
+HINTS_FAILURE = any_of(
+    r"fail(?:s|ed|ing|ure)|errors?\b|broke|bug\b|dies\b|blows? up",
+    r"(?:n't|not) (?:work|handled?|supported)|unsupported|unhandled",
+)
 IS_REQUEST = re.compile(
     r"^\W{0,3}(?:\[\w+\] ?){0,4}\W{0,3}(?:RFC|proposal|feature|epic|tracking|question|discussion|roadmap)\b"
     r"|^#+ (?:Request description|Proposal|Motivation|Feature request)",
