@@ -17,7 +17,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-import httpx
+import httpx2
 from sqlalchemy import Engine, func, select
 
 from bot.weekly.week import Week
@@ -69,7 +69,7 @@ def measure(url: str) -> None:
     with engine.connect() as connection:
         [commonest] = browse.list_signatures(connection, browse.Filter(Scope()), 0, 1)[1]
     print("Pages over HTTP; none is cached (target 200 ms)")
-    with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with served(engine) as address, httpx2.Client(base_url=address, trust_env=False) as client:
         for page in (each.format(commonest) for each in PAGES):
             _time(page, 15, lambda page=page: client.get(page).raise_for_status())
 

@@ -32,6 +32,7 @@ from reproducers.evaluate.compiler import Compiler
 from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
+from reproducers.sandbox.python import OLDER_PYTHON
 
 ROOT = Path(__file__).parent.parent
 REPORTS = [
@@ -41,6 +42,9 @@ REPORTS = [
     *sorted((ROOT / "benchmarks/reports").glob("*.md")),
 ]
 REPEATS = 3
+PYTHON = (
+    f"python{OLDER_PYTHON}"  # For the baseline: pip installs old releases only on a Python of their time.
+)
 # Earlier releases fail on the model too, and would lead the baseline astray. So it is told where to start.
 OLDEST_GOOD = {"minilm": "3.8.0"}
 MINILM = """# MiniLM int8 does not compile for Vulkan
@@ -101,7 +105,7 @@ def baseline(report: Path, verdict: dict, folder: Path) -> float:
         ("fixed", (known, RELEASES[-1])),
     ):
         if verdict[edge]:
-            command = [sys.executable, ROOT / "benchmarks/pip_bisect.py", folder / "pip", edge, *ends, test]
+            command = [PYTHON, ROOT / "benchmarks/pip_bisect.py", folder / "pip", edge, *ends, test]
             found = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[1:3]
             if found != verdict[edge]:
                 print(f"{report}: the baseline finds {edge} {found}, not {verdict[edge]}", file=sys.stderr)

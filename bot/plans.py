@@ -13,6 +13,7 @@ from reproducers.evaluate.session import Session
 from reproducers.model import Assumed, Assumption, InfrastructureError, Report
 from reproducers.search import narrow
 from reproducers.search.plan import Between
+lazy from bot.github.reader import RepoReader
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,6 @@ class Planner:
         )
 
     def finer_sources(self) -> tuple[Between, ...]:
-        from bot.github.reader import RepoReader  # noqa: PLC0415 (PyGithub)
-
         github = RepoReader(self.services.settings, self.session.toolchain.repo)
 
         def of_commits(older: Build, newer: Build) -> Sequence[Build]:

@@ -78,7 +78,8 @@ class Services:
 
             bindings = cache(lambda: SOURCES[IREE.name](self._hosts, runner).releases[-1])
             source = SOURCES[toolchain](hosts, runner)
-            yield Session(runner, source, self._translator, vulkan_device, bindings, self.support.llvm_tools)
+            programs = self.support.llvm_tools, self.support.older_python
+            yield Session(runner, source, self._translator, vulkan_device, bindings, *programs)
 
     def local_builds(self, toolchain: str) -> list[Build]:
         return [

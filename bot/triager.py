@@ -48,6 +48,11 @@ from reproducers.search.investigation import Investigation, investigate
 from reproducers.search.plan import Listener, Plan
 from reproducers.verdict import finding_of, judge, without_reproducer
 from rules.toolchains import LAVAPIPE, TOOLCHAINS
+lazy from bot.links import LinkFetcher
+lazy from reproducers.explain import Equipment, explain
+lazy from reproducers.export.folder import export
+lazy from reproducers.reduce import reduce
+lazy from reproducers.reduce.guide import failing_part
 
 log = logging.getLogger(__name__)
 
@@ -150,8 +155,6 @@ class Triager:
 
         Raises InputError when no build fails as reported.
         """
-        from reproducers.explain import Equipment, explain  # noqa: PLC0415 (NumPy)
-
         report = self.read(thread, options)
         if not report.readings:
             raise InputError("There is nothing to explain: the thread holds no reproducer.")
@@ -176,16 +179,12 @@ class Triager:
 
     def reduce(self, thread: Thread, options: Options, seconds: float) -> str:
         """A lit test that shows the failure. Raises InputError when no build fails as reported."""
-        from reproducers.reduce import reduce  # noqa: PLC0415 (NumPy)
-
         with self.judged(thread, options) as (_, investigation):
             if investigation is None:
                 raise InputError("There is nothing to reduce: the thread holds no reproducer.")
             return reduce(Failure.newest(investigation, "reduce"), seconds)
 
     def export(self, thread: Thread, options: Options, folder: Path) -> None:
-        from reproducers.export.folder import export  # noqa: PLC0415 (NumPy)
-
         with self.judged(thread, options) as (_, investigation):
             if investigation is None:
                 raise InputError("There is nothing to export: the thread holds no reproducer.")
@@ -262,8 +261,6 @@ class Triager:
 
     def _with_cause(self, thread: Thread, verdict: Verdict, investigation: Investigation) -> Verdict:
         """As far as the budget allows. A nightly that fails as the one before it did keeps that one's."""
-        from reproducers.explain import explain  # noqa: PLC0415 (NumPy)
-
         failure, (_, before) = (
             Failure.newest(investigation, "explain"),
             verdicts.load(self.engine, thread.key) or (None, None),
@@ -279,8 +276,6 @@ class Triager:
         return verdict
 
     def _fetcher(self) -> Fetcher:
-        from bot.links import LinkFetcher  # noqa: PLC0415 (requests)
-
         return LinkFetcher(self.settings)
 
     def _list_newest(self, toolchain: str) -> Build:
@@ -318,8 +313,6 @@ def _search(candidate: Candidate) -> Investigation:
     is_large = len(candidate.reading.program) > LARGE_BYTES and candidate.reading.kind is not Kind.HANG
     if not (failure and is_large) or candidate.plan.sweep:
         return investigate(candidate)
-    from reproducers.reduce.guide import failing_part  # noqa: PLC0415 (NumPy)
-
     return investigate(candidate, failing_part(failure))
 
 

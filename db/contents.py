@@ -7,18 +7,16 @@ own bytes say, so two modules that differ in their code still share the pieces t
 import hashlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from compression import zstd
 
 import msgspec
-import zstandard
 from sqlalchemy import Connection, bindparam, select, text
+lazy import numpy as np
 
 from db.engine import upsert
 from db.schema import metadata
 from db.schema.results import contents
 from reproducers.model import InfrastructureError
-
-T = TypeVar("T")
 
 LOCK = 0x636F_6E74  # Any number that all workers agree on.
 BATCH = 500
@@ -42,7 +40,7 @@ def store(connection: Connection, values: Sequence[bytes]) -> bytes:
     for batch in batches(sorted(pieces)):
         known = set(connection.scalars(_KNOWN, {"names": batch}))
         if new := [
-            {"hash": h, "data": zstandard.compress(pieces[h], ZSTD_LEVEL)} for h in batch if h not in known
+            {"hash": h, "data": zstd.compress(pieces[h], ZSTD_LEVEL)} for h in batch if h not in known
         ]:
             connection.execute(upsert(connection, contents).on_conflict_do_nothing(), new)
     return msgspec.msgpack.encode([[name for name, _ in cut[value]] for value in values])
@@ -54,7 +52,7 @@ def fetch(connection: Connection, parts: bytes, wanted: slice = slice(None)) -> 
     names = set(itertools.chain.from_iterable(lists))
     for batch in batches(names):
         rows = connection.execute(_PIECES, {"names": batch})
-        found |= {name: zstandard.decompress(data) for name, data in rows}
+        found |= {name: zstd.decompress(data) for name, data in rows}
     if len(found) < len(names):
         raise InfrastructureError("A stored result was removed while it was read. Try again.")
     return [b"".join(found[name] for name in each) for each in lists]
@@ -80,7 +78,7 @@ def lock(connection: Connection, alone: bool) -> None:
         connection.exec_driver_sql("DELETE FROM contents WHERE false")  # SQLite has one writer at a time.
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T]) -> Iterator[list[T]]:
     """Few enough for the parameters of one statement."""
     rest = iter(items)
     return iter(lambda: list(itertools.islice(rest, BATCH)), [])
@@ -105,8 +103,6 @@ def _pieces(value: bytes) -> Iterator[memoryview]:
 
 def _next_cut(value: bytes, start: int) -> int:
     """The first place whose next eight bytes hash to a chosen number. It moves with those bytes."""
-    import numpy as np  # noqa: PLC0415
-
     end, step = min(start + LONGEST_PIECE, len(value)), 1 << CUT_BITS
     for at in range(start + SHORTEST_PIECE, end - 8, step):
         windows = np.ndarray((min(step, end - 8 - at),), "<u8", value, at, (1,))

@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import (
     Column,
@@ -22,12 +21,13 @@ from sqlalchemy import (
 )
 from sqlalchemy.engine import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
+lazy from alembic import command
+lazy from alembic.config import Config
+lazy from alembic.util import CommandError
+lazy from sqlalchemy.dialects import postgresql, sqlite
 
 from db import schema
 from reproducers.model import InfrastructureError, InputError
-
-if TYPE_CHECKING:
-    from sqlalchemy.dialects import postgresql, sqlite
 
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
@@ -63,10 +63,9 @@ def _parse(url: str) -> URL:
     """The URL is never quoted, since it may hold a password."""
     try:
         parsed = make_url(url)
-    except ArgumentError:
-        raise InputError(f"The database URL should look like {FORMS}.") from None
-    except ValueError:
-        raise InputError(f"The database URL's port is not a number. It should look like {FORMS}.") from None
+    except ArgumentError as error:
+        why = "'s port is not a number. It" if isinstance(error.__cause__, ValueError) else ""
+        raise InputError(f"The database URL{why} should look like {FORMS}.") from None
     if parsed.get_backend_name() in ("postgres", "postgresql"):
         if not 0 < (parsed.port or 1) < 65536:
             raise InputError("The database URL's port should be from 1 to 65535.")
@@ -81,22 +80,14 @@ def _parse(url: str) -> URL:
     return parsed.set(drivername="sqlite", database=os.path.expanduser(parsed.database))  # noqa: PTH111
 
 
-def upsert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that takes ON CONFLICT clauses."""
     if connection.dialect.name == "sqlite":
-        from sqlalchemy.dialects import sqlite
-
         return sqlite.insert(table)
-    from sqlalchemy.dialects import postgresql
-
     return postgresql.insert(table)
 
 
 def migrate(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-    from alembic.util import CommandError
-
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "db:migrations")
     try:

@@ -68,10 +68,15 @@ jobs:
       - name: Allow the sandbox
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 
+      - name: Set up Python
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.15"
+
       - name: Install
         env:
           PACKAGE: ${{ vars.TRIAGE_PACKAGE }}
-        run: pipx install "${PACKAGE:?Set the repository variable TRIAGE_PACKAGE}"
+        run: pipx install --python python3.15 "${PACKAGE:?Set the repository variable TRIAGE_PACKAGE}"
 
       - name: Restore results and jobs
         uses: actions/cache/restore@v5

@@ -67,11 +67,11 @@ class Command:
         pairs = (arg.lstrip("-").partition("=") for arg in self.args)
         return [value for name, _, value in pairs if name == option]
 
-    def without(self, *options: str) -> "Command":
+    def without(self, *options: str) -> Command:
         kept = (arg for arg in self.args if option_name(arg) not in options)
         return Command(self.tool, tuple(kept))
 
-    def plus(self, *args: str) -> "Command":
+    def plus(self, *args: str) -> Command:
         return Command(self.tool, (*self.args, *args))
 
 

@@ -24,6 +24,8 @@ from reproducers.extract.slowdown import read_slowdown
 from reproducers.model import Command, InputError, Range, Stage, Thread
 from reproducers.search.plan import Plan
 from rules.toolchains import toolchain_of
+lazy from bot.links import LinkFetcher
+lazy from reproducers.bisect import slowdown, stopwatches
 
 
 def bisect_typed(
@@ -46,8 +48,6 @@ def bisect_typed(
         with services.runner.session() as idle:
             if not slower:
                 return bisect_script(span, script, idle)
-            from reproducers.bisect import slowdown, stopwatches  # noqa: PLC0415 (NumPy)
-
             stopwatch = (
                 stopwatches.stopwatch_for(session, reading, slower)
                 if reading
@@ -71,9 +71,6 @@ def bisect_reported(
     names is taken for the fast one, and the newest for the slow one. Without `slower`, compiling and
     running are both timed, until one shows a slowdown.
     """
-    from bot.links import LinkFetcher  # noqa: PLC0415 (requests)
-    from reproducers.bisect import slowdown, stopwatches  # noqa: PLC0415 (NumPy)
-
     services, runs = triager.services, StoredRuns(triager.engine, thread.key)
     report = read_slowdown(thread, LinkFetcher(services.settings) if options.online else None)
     readings = [(stage, reading) for stage, reading in report.readings if slower in (None, stage)]

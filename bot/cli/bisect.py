@@ -1,10 +1,19 @@
 """`triage bisect`."""
 
+import shlex
+import sys
 from pathlib import Path
 
 import click
+lazy import msgspec
 
 from bot.cli import options
+lazy from bot.bisect import rendering, run
+lazy from bot.cli import subjects
+lazy from bot.config import load_settings
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
+lazy from reproducers.model import InputError, Observation, Stage
 
 
 @click.command(
@@ -47,18 +56,6 @@ def bisect(
     other command runs as typed, with the build's tools first on PATH: 0 is good, 125 cannot tell, and any
     other code up to 127 is bad.
     """
-    import shlex
-    import sys
-
-    import msgspec
-
-    from bot.bisect import rendering, run
-    from bot.cli import subjects
-    from bot.config import load_settings
-    from bot.triager import Options, Triager
-    from db.engine import connect
-    from reproducers.model import InputError, Observation, Stage
-
     if any(command[:1]) == bool(report):
         raise InputError("Give either a command after `--`, or --report.")
     if bool(good) != bool(bad) or (command and not good):

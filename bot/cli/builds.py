@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from bot.cli import options
-
-if TYPE_CHECKING:
-    from bot.services import Services
+lazy from bot.config import load_settings
+lazy from bot.services import Services
+lazy from db.engine import connect
+lazy from db.runs import StoredRuns
+lazy from rules.toolchains import TOOLCHAINS
 
 GIGABYTE = 1 << 30
 
@@ -34,11 +36,6 @@ class Row(NamedTuple):
 @options.config
 def builds(prune: float | None, as_json: bool, config: Path | None) -> None:
     """List the builds that a search can use, or prune those on disk."""
-    from bot.config import load_settings
-    from bot.services import Services
-    from db.engine import connect
-    from db.runs import StoredRuns
-
     settings = load_settings(config)
     services = Services(settings, StoredRuns(connect(settings.database_url)))
     evicted = [] if prune is None else services.packages.prune(int(prune * GIGABYTE))
@@ -61,9 +58,7 @@ def builds(prune: float | None, as_json: bool, config: Path | None) -> None:
     print(f"{folder} holds {used / GIGABYTE:.1f} of {settings.builds.cache_gb:g} GB.")
 
 
-def _rows(services: "Services", sizes: dict[str, int]) -> Iterator[Row]:
-    from rules.toolchains import TOOLCHAINS
-
+def _rows(services: Services, sizes: dict[str, int]) -> Iterator[Row]:
     for toolchain in TOOLCHAINS:
         with services.session(toolchain) as session:
             line = session.source.main_line(session.source.releases)

@@ -1,10 +1,21 @@
 """`triage compare`."""
 
+import itertools
+import sys
 from pathlib import Path
 
 import click
+lazy import msgspec
 
 from bot.cli import options
+lazy from bot import targets
+lazy from bot.compare import backlog, rendering
+lazy from bot.config import load_settings
+lazy from bot.markdown import printable
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
+lazy from reproducers.compare.difference import Change
+lazy from reproducers.model import InfrastructureError
 
 SOMETHING_BROKE = 3
 
@@ -19,20 +30,6 @@ def compare(base: str, new: str, as_json: bool, config: Path | None) -> None:
 
     BASE and NEW are each a version or a build folder. Exits 3 if something broke.
     """
-    import itertools
-    import sys
-
-    import msgspec
-
-    from bot import targets
-    from bot.compare import backlog, rendering
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from bot.triager import Options, Triager
-    from db.engine import connect
-    from reproducers.compare.difference import Change
-    from reproducers.model import InfrastructureError
-
     settings = load_settings(config)
     triager = Triager(settings, connect(settings.database_url), Options())
     done = itertools.count(1)

@@ -6,6 +6,9 @@ from pathlib import Path
 import click
 
 from bot.cli import options
+lazy from bot.cli.unattended import watching
+lazy from bot.config import load_settings
+lazy from bot.health import examine
 
 
 @click.command()
@@ -13,10 +16,6 @@ from bot.cli import options
 @options.config
 def doctor(repo: tuple[str, ...], config: Path | None) -> None:
     """Check the sandbox, Vulkan, the registries, credentials and disk, and name each remedy."""
-    from bot.cli.unattended import watching
-    from bot.config import load_settings
-    from bot.health import examine
-
     has_failed = False
     for result in examine(watching(load_settings(config), repo)):
         print(f"{result.state:8}{result.name:16}{result.text}", flush=True)

@@ -5,6 +5,11 @@ from pathlib import Path
 import click
 
 from bot.cli import options
+lazy from bot.cli import subjects, terminal
+lazy from bot.comment.explanation import render_explanation, render_issue
+lazy from bot.config import load_settings
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
 
 
 @click.command(
@@ -35,12 +40,6 @@ def explain(
 
     It explains the live failure, or else a problem that the latest build has, or else the fixed failure.
     """
-    from bot.cli import subjects, terminal
-    from bot.comment.explanation import render_explanation, render_issue
-    from bot.config import load_settings
-    from bot.triager import Options, Triager
-    from db.engine import connect
-
     settings = load_settings(config)
     subject = subjects.locate("explain", reference, repo, settings)
     thread = subjects.read(subject, settings)

@@ -11,6 +11,12 @@ import traceback
 from typing import NoReturn
 
 import click
+lazy from sqlalchemy.exc import DBAPIError
+
+lazy from bot.markdown import printable
+lazy from bot.remedies import explained
+lazy from reproducers.model import InfrastructureError, InputError
+lazy from rules.model import RuleError
 
 # Each is a command of that name in the module of that name.
 COMMANDS = (
@@ -60,9 +66,6 @@ def main() -> None:
     gc.set_threshold(50_000)  # At the default, collecting takes a sixth of the time spent importing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread per core.
 
-    from reproducers.model import InfrastructureError, InputError
-    from rules.model import RuleError
-
     fault, misuse = (ABORT_BISECT, ABORT_BISECT) if sys.argv[1:2] == ["test"] else (1, 2)
     try:
         code = triage(prog_name="triage", standalone_mode=False)
@@ -74,12 +77,8 @@ def main() -> None:
     except (InputError, RuleError) as error:
         _fail(str(error), misuse)
     except (InfrastructureError, OSError) as error:
-        from bot.remedies import explained
-
         _fail(explained(error), fault)
     except Exception as error:
-        from sqlalchemy.exc import DBAPIError
-
         if not isinstance(error, DBAPIError):
             traceback.print_exc()
             _exit(fault)
@@ -88,8 +87,6 @@ def main() -> None:
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    from bot.markdown import printable
-
     print(f"triage: {printable(message)}", file=sys.stderr)
     _exit(code)
 

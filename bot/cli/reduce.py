@@ -5,6 +5,11 @@ from pathlib import Path
 import click
 
 from bot.cli import options
+lazy from bot.cli import subjects, terminal
+lazy from bot.config import load_settings
+lazy from bot.markdown import printable
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
 
 
 @click.command(epilog=options.REF_HELP, short_help="Shrink a report to a lit test.")
@@ -28,12 +33,6 @@ def reduce(
     config: Path | None,
 ) -> None:
     """Shrink a report's IR and flags while it fails the same way, and print a lit test."""
-    from bot.cli import subjects, terminal
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from bot.triager import Options, Triager
-    from db.engine import connect
-
     if out and not out.parent.is_dir():
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="--out")
     settings = load_settings(config)

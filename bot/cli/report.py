@@ -4,14 +4,23 @@ import sys
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+lazy import msgspec
 
 from bot.cli import options
-
-if TYPE_CHECKING:
-    from bot.weekly.model import WeeklyReport
+lazy from bot.config import load_settings
+lazy from bot.weekly.build import build
+lazy from bot.weekly.html import to_html
+lazy from bot.weekly.markdown import to_markdown
+lazy from bot.weekly.model import WeeklyReport
+lazy from bot.weekly.publish import publish
+lazy from bot.weekly.week import Week
+lazy from db import reports
+lazy from db.blobs import unpack
+lazy from db.engine import connect
+lazy from db.scope import Scope
+lazy from reproducers.model import InputError
 
 
 class Format(StrEnum):
@@ -50,17 +59,6 @@ def report(
     config: Path | None,
 ) -> None:
     """Report on a week (UTC): what to act on, what still fails, and how the bot is doing."""
-    from bot.config import load_settings
-    from bot.weekly.build import build
-    from bot.weekly.markdown import to_markdown
-    from bot.weekly.model import WeeklyReport
-    from bot.weekly.week import Week
-    from db import reports
-    from db.blobs import unpack
-    from db.engine import connect
-    from db.scope import Scope
-    from reproducers.model import InputError
-
     now = datetime.now(UTC)
     wanted = Week.parse(week, now)
     if as_json and form not in (None, Format.JSON):
@@ -74,8 +72,6 @@ def report(
 
     publication: reports.Publication | None
     if post:
-        from bot.weekly.publish import publish
-
         publication = publish(settings, engine, wanted, now)
         if not publication.report:
             print(f"Published at {publication.url}, with an issue that is gone since.", file=sys.stderr)
@@ -107,13 +103,9 @@ def report(
         sys.stdout.buffer.write(written)
 
 
-def _json(built: "WeeklyReport") -> bytes:
-    import msgspec
-
+def _json(built: WeeklyReport) -> bytes:
     return msgspec.json.format(msgspec.json.encode(built)) + b"\n"
 
 
-def _html(built: "WeeklyReport") -> bytes:
-    from bot.weekly.html import to_html
-
+def _html(built: WeeklyReport) -> bytes:
     return to_html(built).encode()

@@ -6,6 +6,14 @@ from pathlib import Path
 import click
 
 from bot.cli import options
+lazy from bot.cli import subjects, terminal
+lazy from bot.comment import render
+lazy from bot.config import load_settings
+lazy from bot.github.comments import publish
+lazy from bot.markdown import printable
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
+lazy from reproducers.model import InputError, Reason
 
 
 @click.command(epilog=options.REF_HELP)
@@ -37,14 +45,6 @@ def rerun(
     config: Path | None,
 ) -> None:
     """Rerun a report on old and new builds, and say whether and when it was fixed."""
-    from bot.cli import subjects, terminal
-    from bot.comment import render
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from bot.triager import Options, Triager
-    from db.engine import connect
-    from reproducers.model import InputError, Reason
-
     settings = load_settings(config)
     subject = subjects.locate("rerun", reference, repo, settings)
     is_file = isinstance(subject, Path)
@@ -67,8 +67,6 @@ def rerun(
     comment = None if verdict.reason is Reason.NO_BUG_REPORT and not post else render(thread, verdict)
     url = None
     if post:
-        from bot.github.comments import publish
-
         url = publish(settings, engine, thread, verdict, asked=True)
     if as_json:
         terminal.print_json(verdict, comment, comment_url=url)

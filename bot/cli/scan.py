@@ -1,12 +1,28 @@
 """`triage scan`."""
 
+import logging
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from bot.cli import options
 from bot.scan.model import Group, Row, Selection, State
+lazy from bot.config import load_settings
+lazy from bot.github.client import require_credentials
+lazy from bot.github.rights import warn_of_missing_rights
+lazy from bot.markdown import printable
+lazy from bot.scan import table
+lazy from bot.scan.folder import threads_in
+lazy from bot.scan.mirror import Mirror, patiently
+lazy from bot.scan.run import Scan
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
+lazy from db.pruning import prune
+lazy from reproducers.model import REPO_NAME, InfrastructureError, InputError
 
 DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -42,22 +58,6 @@ def scan(
 
     REPO-OR-FOLDER is owner/name, or a folder of saved issues.
     """
-    import logging
-    import re
-
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from bot.scan import table
-    from bot.scan.folder import threads_in
-    from bot.scan.run import Scan
-    from bot.triager import Options, Triager
-    from db.engine import connect
-    from db.pruning import prune
-    from reproducers.model import REPO_NAME, InfrastructureError, InputError
-
     settings = load_settings(config)
     is_folder = bool(backlog) and Path(backlog).is_dir()
     if is_folder and post:
@@ -88,10 +88,6 @@ def scan(
             if is_folder:
                 threads = threads_in(Path(backlog), selection)
             else:
-                from bot.github.client import require_credentials
-                from bot.github.rights import warn_of_missing_rights
-                from bot.scan.mirror import Mirror, patiently
-
                 name = re.sub(r"^(https?://)?(www\.)?github\.com/|(\.git|/issues)?/?$", "", backlog.strip())
                 if not REPO_NAME.fullmatch(name):
                     raise InputError(

@@ -1,11 +1,24 @@
 """`triage serve`."""
 
+import logging
+import os
+import signal
+import socket
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
+lazy import uvicorn
 
 from bot.cli import options
 from bot.cli.unattended import unattended_options, unattended_settings
+lazy from bot import logs
+lazy from bot.jobs.queue import JobQueue
+lazy from bot.server.app import create_app
+lazy from bot.server.supervisor import supervised_worker
+lazy from db.engine import connect
+lazy from reproducers.model import InputError
 
 
 @click.command()
@@ -26,28 +39,11 @@ def serve(
     config: Path | None,
 ) -> None:
     """Receive GitHub's webhooks and show the dashboard. Needs TRIAGE_WEBHOOK_SECRET."""
-    import logging
-    import os
-    import signal
-    import socket
-    import sys
-    from contextlib import nullcontext
-
-    from reproducers.model import InputError
-
     secret = os.environ.get("TRIAGE_WEBHOOK_SECRET", "").strip()
     if not secret:
         raise InputError(
             "Set TRIAGE_WEBHOOK_SECRET to the webhook's secret. `openssl rand -hex 32` makes a new one."
         )
-
-    import uvicorn
-
-    from bot import logs
-    from bot.jobs.queue import JobQueue
-    from bot.server.app import create_app
-    from bot.server.supervisor import supervised_worker
-    from db.engine import connect
 
     settings = unattended_settings(config, repo, post)
     engine = connect(settings.database_url)

@@ -5,6 +5,15 @@ from pathlib import Path
 import click
 
 from bot.cli import options
+lazy from bot.cli import subjects, terminal
+lazy from bot.comment import render
+lazy from bot.config import load_settings
+lazy from bot.markdown import printable
+lazy from db import verdicts, what_ifs
+lazy from db.engine import connect
+lazy from db.runs import StoredRuns
+lazy from reproducers.export.shell import command_of, printed_ir
+lazy from reproducers.model import InputError
 
 
 @click.command(epilog=options.REF_HELP)
@@ -14,16 +23,6 @@ from bot.cli import options
 @options.config
 def show(reference: str, repo: str, as_json: bool, log: str, config: Path | None) -> None:
     """Print the stored verdict. Nothing is fetched or run."""
-    from bot.cli import subjects, terminal
-    from bot.comment import render
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from db import verdicts, what_ifs
-    from db.engine import connect
-    from db.runs import StoredRuns
-    from reproducers.export.shell import command_of, printed_ir
-    from reproducers.model import InputError
-
     settings = load_settings(config)
     subject = subjects.locate("show", reference, repo, settings)
     key = subjects.read(subject, settings).key if isinstance(subject, Path) else subject.key

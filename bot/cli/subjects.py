@@ -8,6 +8,8 @@ from pathlib import Path
 from bot.config import Settings
 from reproducers.model import REPO_NAME, InputError, IssueRef, Thread
 from rules.toolchains import IREE
+lazy from bot.github.threads import read_thread
+lazy from reproducers.extract.files import read_file
 
 MISSING = """\
 `triage {0}` needs an issue, a pull request or a file.
@@ -38,11 +40,7 @@ def locate(command: str, reference: str, repo: str, settings: Settings) -> Path 
 
 def read(subject: Path | IssueRef, settings: Settings) -> Thread:
     if isinstance(subject, Path):
-        from reproducers.extract.files import read_file
-
         return read_file(subject)
-    from bot.github.threads import read_thread
-
     return read_thread(settings, *subject)
 
 

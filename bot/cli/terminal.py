@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 from bot.comment import wording
 from bot.markdown import printable
@@ -28,9 +32,6 @@ def progress() -> Iterator[Listener]:
 
         yield log
         return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = (
         BarColumn(),
@@ -72,10 +73,6 @@ def print_first_sight(witness: Observation, latest: Observation) -> None:
 
 
 def print_verdict(thread: Thread, verdict: Verdict) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     width = None if sys.stdout.isatty() else PIPED_WIDTH
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True, width=width)
 

@@ -3,8 +3,18 @@
 from pathlib import Path
 
 import click
+lazy import msgspec
 
 from bot.cli import options
+lazy from bot.cli import subjects
+lazy from bot.comment.wording import OUTCOME_WORDS
+lazy from bot.compare.one_build import judge_build
+lazy from bot.config import load_settings
+lazy from bot.markdown import printable
+lazy from bot.triager import Options, Triager
+lazy from db.engine import connect
+lazy from reproducers.bisect.script import SKIP_CODE
+lazy from reproducers.model import Outcome
 
 
 @click.command(epilog=options.REF_HELP)
@@ -29,18 +39,6 @@ def test(
 
     Exits 0 if it passes, 1 if it fails as reported, 125 if the build cannot tell, and 255 on any error.
     """
-    import msgspec
-
-    from bot.cli import subjects
-    from bot.comment.wording import OUTCOME_WORDS
-    from bot.compare.one_build import judge_build
-    from bot.config import load_settings
-    from bot.markdown import printable
-    from bot.triager import Options, Triager
-    from db.engine import connect
-    from reproducers.bisect.script import SKIP_CODE
-    from reproducers.model import Outcome
-
     settings = load_settings(config)
     subject = subjects.locate("test", reference, repo, settings)
     thread = subjects.read(subject, settings)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+lazy from msgspec.structs import replace
 
-if TYPE_CHECKING:
-    from bot.config import Settings
+lazy from bot.config import Settings, load_settings
+lazy from bot.github.api import RepoApi
+lazy from bot.github.client import require_credentials
+lazy from rules.translate import Translator
 
 
 def unattended_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -21,14 +23,8 @@ def unattended_options(command: Callable[..., None]) -> Callable[..., None]:
     return repo(post(device(command)))
 
 
-def unattended_settings(config: Path | None, repos: tuple[str, ...], post: bool) -> "Settings":
+def unattended_settings(config: Path | None, repos: tuple[str, ...], post: bool) -> Settings:
     """With the options laid over the file, and checked now rather than by the first job."""
-    from msgspec.structs import replace
-
-    from bot.config import load_settings
-    from bot.github.client import require_credentials
-    from rules.translate import Translator
-
     settings = watching(load_settings(config), repos)
     automation = replace(settings.automation, post=post or settings.automation.post)
     if automation.post or settings.github.app_id:
@@ -38,12 +34,8 @@ def unattended_settings(config: Path | None, repos: tuple[str, ...], post: bool)
     return replace(settings, automation=automation)
 
 
-def watching(settings: "Settings", repos: tuple[str, ...]) -> "Settings":
+def watching(settings: Settings, repos: tuple[str, ...]) -> Settings:
     """With `automation.repos` taken from the options, else from that setting, else from `repo`."""
-    from msgspec.structs import replace
-
-    from bot.github.api import RepoApi
-
     written = repos or settings.automation.repos or filter(None, [settings.repo])
     names = tuple(RepoApi(settings, name.strip()).name for name in written)
     return replace(settings, automation=replace(settings.automation, repos=names))

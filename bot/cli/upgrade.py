@@ -3,16 +3,23 @@
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from bot.cli import options
-
-if TYPE_CHECKING:
-    from bot.config import Settings
-    from reproducers.upgrade.files import Upgraded
-    from rules.model import Release
+lazy from bot.config import Settings, load_settings
+lazy from bot.markdown import printable
+lazy from bot.services import Services
+lazy from db.engine import connect
+lazy from db.runs import StoredRuns
+lazy from reproducers.model import BuildUnavailable, InfrastructureError, InputError
+lazy from reproducers.upgrade import files
+lazy from reproducers.upgrade.files import Upgraded
+lazy from reproducers.upgrade.target import build_for, release_named
+lazy from reproducers.upgrade.translation import translate_file
+lazy from reproducers.upgrade.verification import Trouble, verify_all
+lazy from rules.model import Release
+lazy from rules.translate import Translator
 
 WOULD_CHANGE, REFUSED, STILL_FAILS = 1, 2, 3  # Exit codes.
 STDIN = "<stdin>"
@@ -50,13 +57,6 @@ def upgrade(
 
     PATHS are files, folders of .mlir files, or - for standard input, which is also the default.
     """
-    from bot.config import load_settings
-    from reproducers.model import InputError
-    from reproducers.upgrade import files
-    from reproducers.upgrade.target import release_named
-    from reproducers.upgrade.translation import translate_file
-    from rules.translate import Translator
-
     settings, release = load_settings(config), release_named(build)
     places = _places(paths, in_place, out)
     translator = Translator(settings.rule_paths)
@@ -96,9 +96,6 @@ def upgrade(
 
 def _places(paths: tuple[Path, ...], in_place: bool, out: Path | None) -> dict[Path | None, Path | None]:
     """Where each file is written. None stands for standard input, and for standard output."""
-    from reproducers.model import InputError
-    from reproducers.upgrade import files
-
     if in_place and out:
         raise InputError("Give either -i or --out.")
     if not paths and sys.stdin.isatty():
@@ -119,15 +116,8 @@ def _places(paths: tuple[Path, ...], in_place: bool, out: Path | None) -> dict[P
     return {file: out / below for file, below in found.values()}
 
 
-def _verify(settings: "Settings", release: "Release", batch: "list[Upgraded]") -> bool:
+def _verify(settings: Settings, release: Release, batch: list[Upgraded]) -> bool:
     """Names what still fails. The files are already written, so a build that is missing loses nothing."""
-    from bot.services import Services
-    from db.engine import connect
-    from db.runs import StoredRuns
-    from reproducers.model import BuildUnavailable, InfrastructureError
-    from reproducers.upgrade.target import build_for
-    from reproducers.upgrade.verification import Trouble, verify_all
-
     counts: Counter[Trouble | None] = Counter()
     try:
         services = Services(settings, StoredRuns(connect(settings.database_url)))
@@ -150,6 +140,4 @@ def _verify(settings: "Settings", release: "Release", batch: "list[Upgraded]") -
 
 def _say(line: str) -> None:
     """File names and the tools' messages may hold escape sequences."""
-    from bot.markdown import printable
-
     print(printable(line), file=sys.stderr)

@@ -1,11 +1,16 @@
 """`triage worker`."""
 
+import uuid
 from pathlib import Path
 
 import click
 
 from bot.cli import options
 from bot.cli.unattended import unattended_options, unattended_settings
+lazy from bot.jobs.events import job_for_delivery
+lazy from bot.jobs.model import Job, Refresh
+lazy from bot.jobs.worker import Worker
+lazy from reproducers.model import InputError
 
 
 @click.command()
@@ -34,13 +39,6 @@ def worker(
     config: Path | None,
 ) -> None:
     """Carry out jobs, and poll GitHub for new ones. Needs no webhook."""
-    import uuid
-
-    from bot.jobs.events import job_for_delivery
-    from bot.jobs.model import Job, Refresh
-    from bot.jobs.worker import Worker
-    from reproducers.model import InputError
-
     settings = unattended_settings(config, repo, post)
     if not settings.automation.repos:
         raise InputError("Name a repository to watch: give --repo, or set automation.repos.")

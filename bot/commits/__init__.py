@@ -21,6 +21,7 @@ from reproducers.model import (
 from reproducers.suspects import ranking
 from reproducers.suspects.clues import gather, phrases
 from rules.toolchains import TOOLCHAINS
+lazy from bot.commits.api import ranked_through_api
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +52,6 @@ def suspects(
             return ranking.suspects(ranking.rank(clone.commits((older, newer)), clues, emitters, is_fix))
         except (GitError, OSError) as error:
             log.info("No clone of %s: %s", edge.repo, error)
-    from bot.commits.api import ranked_through_api  # noqa: PLC0415 (PyGithub)
-
     try:
         return ranking.suspects(ranked_through_api(settings, edge, clues, is_fix))
     except (InfrastructureError, InputError) as error:

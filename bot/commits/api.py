@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import msgspec
 
@@ -20,8 +20,6 @@ from rules.toolchains import TOOLCHAINS
 DIFFS_SIGNED_IN = 25
 DIFFS_ANONYMOUS = 5
 PATHS_ASKED = 8  # With the comparison and the list of files, that makes ten requests.
-
-T = TypeVar("T")
 
 
 class _Signed(msgspec.Struct):
@@ -59,14 +57,14 @@ class _Tree(msgspec.Struct):
 
 
 class Get(Protocol):
-    def __call__(self, path: str, kind: type[T], /, **query: str | int) -> T:
+    def __call__[T](self, path: str, kind: type[T], /, **query: str | int) -> T:
         """GitHub's answer for a path below the repository."""
 
 
 def ranked_through_api(settings: Settings, edge: Edge, clues: Clues, is_fix: bool) -> list[Ranked]:
     github = RepoReader(settings, edge.repo)
 
-    def get(path: str, kind: type[T], /, **query: str | int) -> T:
+    def get[T](path: str, kind: type[T], /, **query: str | int) -> T:
         return github.read(path, **query).parse(kind)
 
     commits: list[Commit] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs, quote, urlsplit
 
 from bot.config import Settings
@@ -11,14 +11,12 @@ from bot.github.model import App, Comment, Issue, IssueEvent, Label, Permission,
 from bot.github.transport import Refused, Reply
 from reproducers.model import REPO_NAME, InputError
 
-W = TypeVar("W", bound=Writing)
-
 ANY_USER = "ghost"  # It stands in for deleted accounts, so it exists on every GitHub.
 
 _logins: dict[tuple[str, int, str], str] = {}
 
 
-class Page(NamedTuple, Generic[W]):
+class Page[W: Writing](NamedTuple):
     items: list[W]
     pages_left: int  # As far as GitHub says: some listings name no last page.
 
@@ -124,7 +122,9 @@ class RepoApi:
                 return ""
             raise
 
-    def _walk(self, path: str, kind: type[list[W]], since: datetime, **filters: str) -> Iterator[Page[W]]:
+    def _walk[W: Writing](
+        self, path: str, kind: type[list[W]], since: datetime, **filters: str
+    ) -> Iterator[Page[W]]:
         """Least recently updated first. An item can come twice.
 
         Each request starts where the last ended. Page numbers would skip an item whenever an earlier

@@ -95,7 +95,7 @@ def _app_auth(github: GitHubSettings) -> Auth.AppAuth:
     try:
         app = Auth.AppAuth(str(github.app_id), Path(github.app_key_file).expanduser().read_text())
         app.create_jwt()
-    except (OSError, ValueError, AssertionError, PyJWTError):
+    except OSError, ValueError, AssertionError, PyJWTError:
         raise InputError(
             f"github.app_key_file should name the App's private key, a PEM file: {github.app_key_file!r}"
         ) from None

@@ -28,7 +28,7 @@ class CommentState:
     date: datetime | None = None  # Of the build's source.
 
     @staticmethod
-    def read(body: str) -> "CommentState":
+    def read(body: str) -> CommentState:
         match = _STATE.match(body)
         try:
             state = msgspec.json.decode(match[1] if match else "{}", type=CommentState)
@@ -40,7 +40,7 @@ class CommentState:
         state = msgspec.json.encode(self).decode().replace(">", "\\u003e")
         return f"{VERDICT_MARKER}{state} -->"
 
-    def after(self, verdict: Verdict) -> "CommentState":
+    def after(self, verdict: Verdict) -> CommentState:
         """A verdict on an older build says nothing about today."""
         told = verdict.status in (Status.REPRODUCES, Status.FIXED) or (
             verdict.status is Status.CHANGED and not self.build

@@ -2,15 +2,12 @@
 
 import io
 from dataclasses import dataclass
-from typing import TypeVar
 
 from bot.config import Settings
 from bot.github.client import is_signed_in, request
 from bot.github.transport import Refused, Reply
 from reproducers.builds.download import download
 from reproducers.model import BuildUnavailable, InfrastructureError
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,7 @@ class RepoReader:
     settings: Settings
     repo: str
 
-    def get(self, path: str, kind: type[T], **query: str) -> T | None:
+    def get[T](self, path: str, kind: type[T], **query: str) -> T | None:
         """Artifacts need credentials, so without them nothing is asked."""
         if not is_signed_in(self.settings):
             return None

@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from github import Github, GithubException
@@ -18,7 +18,6 @@ from requests.utils import parse_header_links
 from bot.config import GitHubSettings
 from reproducers.model import InfrastructureError, InputError
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 65  # Enough for a secondary limit. A longer wait is the caller's decision.
@@ -57,7 +56,7 @@ class Reply:
     headers: Mapping[str, str]
     text: str
 
-    def parse(self, kind: type[T]) -> T:
+    def parse[T](self, kind: type[T]) -> T:
         try:
             return msgspec.json.decode(self.text, type=kind)
         except msgspec.DecodeError as error:

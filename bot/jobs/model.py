@@ -137,7 +137,7 @@ class Job(Struct, frozen=True):
     failures: int = 0
     is_isolated: bool = False  # It was running when a worker died, and now gets a process of its own.
 
-    def again(self, delay_seconds: float) -> "Job":
+    def again(self, delay_seconds: float) -> Job:
         return replace(self, round=self.round + 1, delay_seconds=delay_seconds)
 
     @property

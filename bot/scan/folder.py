@@ -44,7 +44,7 @@ def _json_fields(path: Path) -> dict[str, object] | None:
         return None
     try:
         value = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return {name.lower(): field for name, field in value.items()} if isinstance(value, dict) else None
 

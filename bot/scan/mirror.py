@@ -9,15 +9,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Engine
 
 from bot.config import Settings
-from bot.github.api import Page, RepoApi, W
-from bot.github.model import Comment, Issue
+from bot.github.api import Page, RepoApi
+from bot.github.model import Comment, Issue, Writing
 from bot.github.threads import Conversation
 from bot.github.transport import RateLimited, Refused
 from bot.scan.model import Group, Row, Selection
@@ -28,13 +27,12 @@ from db.cursors import Cursor
 from db.erasure import erase
 from reproducers.model import InfrastructureError, Thread
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 BEGINNING = datetime(2008, 1, 1, tzinfo=UTC)
 
 
-def patiently(action: Callable[[], T]) -> T:
+def patiently[T](action: Callable[[], T]) -> T:
     """Waits out rate limits, however long."""
     while True:
         try:
@@ -82,7 +80,7 @@ class Mirror:
         """A token that loses sight of the repository gets 404 for every issue, and none of them is gone."""
         try:
             return bool(patiently(self._api.repository))
-        except (InfrastructureError, Refused):
+        except InfrastructureError, Refused:
             return False
 
     def _add_issues(self, cursor: Cursor) -> None:
@@ -142,7 +140,7 @@ class Mirror:
         return f"{self._repo.full_name}#{issue.number}"
 
 
-def _copy(pages: Iterable[Page[W]], store: Callable[[list[W]], None], cursor: Cursor) -> None:
+def _copy[W: Writing](pages: Iterable[Page[W]], store: Callable[[list[W]], None], cursor: Cursor) -> None:
     for page in pages:
         if page.items:
             store(page.items)

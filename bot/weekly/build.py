@@ -173,7 +173,7 @@ def _trend(connection: Connection, week: Week, scope: Scope) -> list[WeekCounts]
     """Up to the week before last: the other two are known already."""
     weeks = [week.plus(-back) for back in range(TREND_WEEKS - 1, 1, -1)]
     counts = history.status_counts(connection, scope, [earlier.end for earlier in weeks])
-    return list(map(_week_counts, weeks, counts))
+    return list(map(_week_counts, weeks, counts, strict=True))
 
 
 def _week_counts(week: Week, counts: Counter[str]) -> WeekCounts:

@@ -15,12 +15,12 @@ class Week:
     start: datetime
 
     @classmethod
-    def of(cls, moment: datetime) -> "Week":
+    def of(cls, moment: datetime) -> Week:
         year, number, _ = moment.astimezone(UTC).isocalendar()
         return cls(datetime.fromisocalendar(year, number, 1).replace(tzinfo=UTC))
 
     @classmethod
-    def parse(cls, written: str, now: datetime) -> "Week":
+    def parse(cls, written: str, now: datetime) -> Week:
         """`2027-W01`, `current` or `last`. The week must have begun."""
         name, current = written.strip().lower(), cls.of(now)
         if name in ("current", "last"):
@@ -41,7 +41,7 @@ class Week:
     def end(self) -> datetime:
         return self.start + timedelta(weeks=1)
 
-    def plus(self, weeks: int) -> "Week":
+    def plus(self, weeks: int) -> Week:
         return Week(self.start + timedelta(weeks=weeks))
 
     def __str__(self) -> str:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from importlib import resources
 from pathlib import Path
 
 from reproducers.builds.cache import PackageCache
@@ -109,6 +110,8 @@ class Script:
                     f"open({str(lacking)!r}, 'w').write('Python bindings')\nraise SystemExit({SKIP_CODE})\n"
                 )
                 (stand_ins / module).with_suffix(".py").write_text(text)
+            hook = resources.files(__package__).joinpath("site_hook.py")
+            (stand_ins / "sitecustomize.py").write_bytes(hook.read_bytes())
             homes = [folder / place for folder in folders for place in toolchain.python_folders]
             first = {
                 "PATH": [*(folder / place for folder in folders for place in TOOL_FOLDERS), stand_ins],

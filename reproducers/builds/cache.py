@@ -115,7 +115,7 @@ def _fingerprint(path: Path) -> list[int]:
 def _read_manifest(folder: Path) -> dict[str, list[int]]:
     try:
         return dict(json.loads((folder / MANIFEST).read_bytes()))
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return {}
 
 

@@ -6,6 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import rattler
+lazy from rattler import exceptions
+
 from reproducers.builds.listings import digest
 from reproducers.builds.model import Package
 from reproducers.model import BuildUnavailable, InfrastructureError
@@ -25,9 +28,6 @@ class Channel:
 
     def releases(self, project: str) -> list[CondaRelease]:
         """The newest packaging of each version."""
-        import rattler
-        from rattler import exceptions
-
         query = rattler.Gateway(self.index_folder).query(
             [self.name], [rattler.Subdir.current()], [project], recursive=False
         )
@@ -47,9 +47,6 @@ class Channel:
         )
 
     def _install(self, folder: Path, specs: Sequence[str], mount: str, without: Collection[str]) -> None:
-        import rattler
-        from rattler import exceptions
-
         downloads = folder / ".downloads"
 
         async def install() -> None:

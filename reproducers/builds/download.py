@@ -6,6 +6,8 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 
+lazy import requests
+
 from reproducers.model import BuildUnavailable, InfrastructureError
 
 CHUNK_BYTES = 1 << 20
@@ -40,8 +42,6 @@ def download(url: str, sha256: str = "", headers: Mapping[str, str] | None = Non
 
 def read_page(url: str) -> tuple[bytes, str]:
     """The content of a page that lists builds, and its address after redirects."""
-    import requests
-
     try:
         response = requests.get(url, timeout=PAGE_SECONDS)
         response.raise_for_status()
@@ -52,8 +52,6 @@ def read_page(url: str) -> tuple[bytes, str]:
 
 def _fetch(url: str, sha256: str, headers: Mapping[str, str] | None) -> io.BytesIO:
     """requests drops `Authorization` when it is redirected to another host."""
-    import requests
-
     name, content, hasher = url.rpartition("/")[2], io.BytesIO(), hashlib.sha256()
     try:
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:

@@ -7,13 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from reproducers.model import InfrastructureError
-
-T = TypeVar("T")
 
 
 def digest(*parts: object) -> str:
@@ -25,7 +22,7 @@ class Listings:
     folder: Path
     max_age_seconds: float = 3600
 
-    def get(self, question: object, kind: type[T], ask: Callable[[], T]) -> T:
+    def get[T](self, question: object, kind: type[T], ask: Callable[[], T]) -> T:
         """While a registry is down, its last answer serves however old it is."""
         path = self.folder / f"{digest(question)}.json"
         stored: T | None = None

@@ -37,7 +37,7 @@ class Build:
         False  # A hint for choosing among packagings. The build itself has the last word.
     )
     patched_by: str = ""  # Who changed its source, if it is not the project's own.
-    fallbacks: tuple["Build", ...] = ()  # Other packagings of a release, or the nightlies before a nightly.
+    fallbacks: tuple[Build, ...] = ()  # Other packagings of a release, or the nightlies before a nightly.
 
 
 def date_in(text: str) -> datetime | None:

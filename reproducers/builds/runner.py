@@ -77,7 +77,7 @@ class Runner:
         self._sessions: set[Runner] = set()
 
     @contextmanager
-    def session(self, runs: RunCache | None = None) -> Iterator["Runner"]:
+    def session(self, runs: RunCache | None = None) -> Iterator[Runner]:
         """A runner for one triage. It shares the cores with this one, and its runs end with it."""
         session = copy.copy(self)
         session.has_worked, session._cancel = False, threading.Event()

@@ -11,18 +11,25 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from isal import isal_zlib
 from isal.igzip_lib import IsalError
+lazy import requests
+lazy from packaging.tags import sys_tags
+lazy from packaging.utils import canonicalize_name, parse_wheel_filename
+lazy from pypi_simple import (
+    PYPI_SIMPLE_ENDPOINT,
+    DistributionPackage,
+    NoSuchProjectError,
+    PyPISimple,
+    RepositoryPage,
+)
 
 from reproducers.builds.download import CHUNK_BYTES, TIMEOUT_SECONDS, download, fetch_ahead, read_page
 from reproducers.builds.listings import digest
 from reproducers.builds.model import Package
 from reproducers.model import InfrastructureError
-
-if TYPE_CHECKING:
-    from pypi_simple import DistributionPackage
+from reproducers.sandbox.python import OLDER_PYTHON
 
 # Which wheel of a version is chosen depends on these.
 HOST = (platform.machine(), sys.implementation.cache_tag)
@@ -51,9 +58,6 @@ class Wheel:
 
 def list_index(index: str, projects: Iterable[str]) -> list[Wheel]:
     """From a package index; an empty `index` means PyPI."""
-    import requests
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
-
     files = []
     with PyPISimple(index or PYPI_SIMPLE_ENDPOINT) as client:
         for project in projects:
@@ -66,8 +70,6 @@ def list_index(index: str, projects: Iterable[str]) -> list[Wheel]:
 
 def list_page(url: str) -> list[Wheel]:
     """From a pip find-links page."""
-    from pypi_simple import DistributionPackage, RepositoryPage
-
     links = RepositoryPage.from_html(*read_page(url)).links
     return _one_per_version(DistributionPackage.from_link(link) for link in links)
 
@@ -118,15 +120,18 @@ def _inflate(wheel: memoryview, member: zipfile.ZipInfo, path: Path) -> None:
         raise zipfile.BadZipFile(f"{member.filename} has the wrong checksum")
 
 
-def _one_per_version(files: Iterable["DistributionPackage"]) -> list[Wheel]:
-    """Any Python's wheel has the same tools, but only this Python's has bindings that load."""
-    from packaging.tags import sys_tags
-    from packaging.utils import canonicalize_name, parse_wheel_filename
-
+def _one_per_version(files: Iterable[DistributionPackage]) -> list[Wheel]:
+    """Any Python's wheel has the same tools, but bindings load only in their own. So this Python's is
+    preferred, and then the one for `OLDER_PYTHON`."""
     ours = set(sys_tags())
+
+    def fitness(file: DistributionPackage) -> tuple[bool, bool]:
+        tags = parse_wheel_filename(file.filename)[3]
+        return not ours.isdisjoint(tags), any(tag.abi == f"cp{OLDER_PYTHON.replace('.', '')}" for tag in tags)
+
     usable = [file for file in files if runs_here(file.filename) and not file.is_yanked]
     wheels = {}
-    for file in sorted(usable, key=lambda file: not ours.isdisjoint(parse_wheel_filename(file.filename)[3])):
+    for file in sorted(usable, key=fitness):
         project, version = canonicalize_name(file.project or ""), file.version or ""
         sha256 = file.digests.get("sha256", "")
         wheels[project, version] = Wheel(project, version, file.url, sha256, file.upload_time)

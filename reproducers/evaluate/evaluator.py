@@ -9,6 +9,7 @@ from reproducers.evaluate.output import OutputEvaluator
 from reproducers.evaluate.session import Session
 from reproducers.model import Kind, Observation, Reading, Stage
 from rules.toolchains import makes_module
+lazy from reproducers.evaluate.execution.program import execution_evaluator
 
 
 class Evaluator(Protocol):
@@ -19,8 +20,6 @@ class Evaluator(Protocol):
 def evaluator_for(session: Session, reading: Reading, baseline: Baseline) -> CompileEvaluator:
     """The evaluator for the stage and kind of the reported failure. Its own `reading` is complete."""
     if reading.stage is Stage.RUN and compiles_module(reading):
-        from reproducers.evaluate.execution.program import execution_evaluator  # noqa: PLC0415 (NumPy)
-
         return execution_evaluator(session, reading, baseline)
     kind = OutputEvaluator if reading.kind is Kind.WRONG_RESULT else CompileEvaluator
     return kind(session, reading, baseline)

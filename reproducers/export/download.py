@@ -14,6 +14,7 @@ from reproducers.export.shell import MODEL, SOURCE, command_line, is_data_file, 
 from reproducers.model import Command, Kind, Observation, Outcome, OutOfTime, Rewrite, Translation
 from reproducers.search.investigation import Investigation
 from rules.toolchains import is_runner
+lazy from reproducers.evaluate.execution.program import ExecutionEvaluator
 
 SCRIPT, NOTES, FLAGS = "commands.sh", "README.txt", "values.flags"
 MOST_BYTES = 64 << 20  # Of a program with its inputs. Beyond it, `triage rerun --export` writes them.
@@ -86,8 +87,6 @@ def _calls(evaluator: CompileEvaluator, failing: Sequence[Observation]) -> list[
     the runner itself says that a value is wrong."""
     if not is_runner(evaluator.reading.commands[-1]):
         return [()]
-    from reproducers.evaluate.execution.program import ExecutionEvaluator  # noqa: PLC0415 (NumPy)
-
     if not isinstance(evaluator, ExecutionEvaluator):
         return [()]
     sizes = [seen.mismatch.total for seen in failing if seen.mismatch]

@@ -17,6 +17,7 @@ from reproducers.extract.text.pieces import Piece, Role, read_block, read_post
 from reproducers.extract.text.programs import Shape
 from reproducers.extract.words import cues
 from reproducers.model import BrokenLink, InputError, Thread
+lazy from reproducers.extract.scripts.reading import read_script
 
 _OPTION_FILE = re.compile(rf"-(?:{FILE_OPTIONS.pattern})=[\"']?([^\s@\"'`]+)")
 # Bots that quote the opening post, and our own comment.
@@ -163,8 +164,6 @@ def _opened(pieces: Iterable[Piece], cuts: list[str]) -> Iterator[Piece]:
 
 
 def _script_pieces(script: Piece) -> Iterator[Piece]:
-    from reproducers.extract.scripts.reading import read_script  # noqa: PLC0415 (NumPy)
-
     findings = read_script(script.text)
     for program in findings.programs:
         yield from read_block(Block(textwrap.dedent(program), is_code=True), script.post, script.origin)

@@ -68,7 +68,7 @@ class Reading:
     is_said_to_fail: bool = True  # False for IR that a reply shows without telling of a failure.
     assumptions: tuple[Assumption, ...] = ()
 
-    def assuming(self, code: Assumed, text: str) -> "Reading":
+    def assuming(self, code: Assumed, text: str) -> Reading:
         return replace(self, assumptions=(*self.assumptions, Assumption(code, text)))
 
     def assumes(self, code: Assumed) -> bool:

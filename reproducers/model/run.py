@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Generic, TypeVar
 
 from reproducers.model.assumptions import Assumption, Reason
 from rules.model import Rewrite, Signature, Stage
-
-B = TypeVar("B")  # What stands for a build: its name, or its place in a history.
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class Observation:
     mended_options: tuple[tuple[str, str], ...] = ()
     problem: str = ""  # What went wrong at a later stage than the reported one, which it passed.
 
-    def skipped(self, reason: Reason, detail: str) -> "Observation":
+    def skipped(self, reason: Reason, detail: str) -> Observation:
         """The same run, when it turns out to prove nothing."""
         return replace(self, outcome=Outcome.SKIP, reason=reason, detail=detail)
 
@@ -87,7 +84,7 @@ Range = tuple[str, str]  # An older build and a newer one.
 
 
 @dataclass(frozen=True)
-class Stretch(Generic[B]):
+class Stretch[B]:  # What stands for a build is its name, or its place in a history.
     """Failing builds with no passing one seen between them."""
 
     first: B
@@ -96,7 +93,7 @@ class Stretch(Generic[B]):
     fixed: tuple[B, B] | None  # `last`, and the passing build after it.
 
 
-def stretches_in(outcomes: Iterable[tuple[B, Outcome]]) -> list[Stretch[B]]:
+def stretches_in[B](outcomes: Iterable[tuple[B, Outcome]]) -> list[Stretch[B]]:
     """`outcomes` and the result are both oldest first."""
     stretches: list[Stretch[B]] = []
     passing: B | None = None

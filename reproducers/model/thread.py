@@ -18,7 +18,7 @@ class IssueRef(NamedTuple):
     number: int
 
     @classmethod
-    def parse(cls, text: str) -> "IssueRef | None":
+    def parse(cls, text: str) -> IssueRef | None:
         """From `owner/repo#N`, or from the address of an issue or pull request. None for a file's key."""
         match = _ISSUE.fullmatch(text.strip())
         return cls(match[1], int(match[2] or match[3])) if match else None

@@ -26,7 +26,7 @@ def failing_part(failure: Failure) -> Evaluator | None:
         return (
             _ByValues(trial, case) if trial.is_about_values else trial.evaluator(case, trial.readable(case))
         )
-    except (InputError, OutOfTime):
+    except InputError, OutOfTime:
         return None
 
 

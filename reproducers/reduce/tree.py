@@ -18,7 +18,7 @@ class Value:
 class Block:
     id: int
     arguments: tuple[Value, ...]
-    ops: tuple["Op", ...]
+    ops: tuple[Op, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Op:
         """Its operands, and those of the ops in its regions."""
         return [value for op in self.walk() for value in op.operands]
 
-    def walk(self) -> Iterator["Op"]:
+    def walk(self) -> Iterator[Op]:
         yield self
         for block in self.blocks:
             for op in block.ops:

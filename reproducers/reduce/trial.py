@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from reproducers.builds.model import Build
 from reproducers.builds.runner import CORES
@@ -24,9 +23,6 @@ from reproducers.reduce.program import Program, read_program, without_locations
 from reproducers.reduce.values import Values, entry_function
 from reproducers.search.failure import Failure
 from rules.toolchains import CPU, VULKAN
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -127,12 +123,12 @@ class Trial:
     def first_failing(self, roots: Iterable[tree.Op]) -> tree.Op | None:
         return self.first(roots, lambda root: bool((case := self.case(root)) and self.holds(case)))
 
-    def first(self, candidates: Iterable[T], is_wanted: Callable[[T], bool]) -> T | None:
+    def first[T](self, candidates: Iterable[T], is_wanted: Callable[[T], bool]) -> T | None:
         """The first in order wins, so the result does not depend on timing."""
         tested = self.each(candidates, lambda candidate: (candidate, is_wanted(candidate)))
         return next((candidate for candidate, is_found in tested if is_found), None)
 
-    def each(self, items: Iterable[T], work: Callable[[T], R]) -> Iterator[R]:
+    def each[T, R](self, items: Iterable[T], work: Callable[[T], R]) -> Iterator[R]:
         """The results in order, with one item on each core. It ends early once the time is up."""
         started: deque[Future[R]] = deque()
         for item in itertools.takewhile(lambda _: self.has_time, items):

@@ -28,7 +28,7 @@ class Access:
     environment: Mapping[str, str] = field(default_factory=dict)
     hidden: tuple[Path, ...] = ()  # Never shown, even where they lie inside one of `paths`.
 
-    def __or__(self, other: "Access") -> "Access":
+    def __or__(self, other: Access) -> Access:
         environment = dict(self.environment)
         for name, value in other.environment.items():
             environment[name] = f"{environment[name]}:{value}" if name in environment else value

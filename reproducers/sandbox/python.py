@@ -1,4 +1,4 @@
-"""Runs one of our own scripts inside the sandbox, on the interpreter that runs the bot."""
+"""Runs one of our own scripts inside the sandbox, usually on the interpreter that runs the bot."""
 
 import importlib.util
 import sys
@@ -11,10 +11,12 @@ from pathlib import Path
 from reproducers.sandbox import system
 from reproducers.sandbox.job import Access, Job
 
-_HOME = "/opt/python"
-_PROGRAM = f"{_HOME}/bin/python"
-_LIBRARIES = f"{_HOME}/{sys.platlibdir}"
-_PACKAGES = f"{_HOME}/packages"
+# IREE's releases up to 3.10.0 have no bindings for the bot's Python, and all have them for this one.
+OLDER_PYTHON = "3.11"
+PYTHON_FOLDER = "/opt/python"
+_PROGRAM = f"{PYTHON_FOLDER}/bin/python"
+_LIBRARIES = f"{PYTHON_FOLDER}/{sys.platlibdir}"
+_PACKAGES = f"{PYTHON_FOLDER}/packages"
 
 
 @cache
@@ -29,11 +31,17 @@ def interpreter(*packages: str) -> Access:
         # A wheel keeps the libraries that it brings in a folder beside the package.
         for part in filter(Path.exists, (place, place.with_suffix(".libs"))):
             paths[f"{_PACKAGES}/{part.name}"] = part
-    environment = {"PYTHONHOME": _HOME, "LD_LIBRARY_PATH": _LIBRARIES, "PYTHONPATH": _PACKAGES}
+    environment = {"PYTHONHOME": PYTHON_FOLDER, "LD_LIBRARY_PATH": _LIBRARIES, "PYTHONPATH": _PACKAGES}
     return Access(paths, environment=environment, hidden=(standard / "site-packages",))
 
 
+def older_interpreter(folder: Path) -> Access:
+    """`OLDER_PYTHON` with all its packages, which the bot installed into `folder`."""
+    packages = f"{PYTHON_FOLDER}/lib/python{OLDER_PYTHON}/site-packages"
+    return Access({PYTHON_FOLDER: folder}, environment={"PYTHONPATH": packages})
+
+
 def script_job(name: str, files: Mapping[str, bytes] | None = None, *args: str) -> Job:
-    """`name` is a module of `reproducers.sandbox.scripts`. The job needs the access of `interpreter`."""
+    """`name` is a module of `reproducers.sandbox.scripts`. The job needs the access of an interpreter."""
     source = resources.files("reproducers.sandbox.scripts").joinpath(f"{name}.py").read_bytes()
     return Job((_PROGRAM, "-S", "script.py", *args), {"script.py": source, **(files or {})})

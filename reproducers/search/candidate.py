@@ -27,7 +27,7 @@ class Candidate:
     witness: int | None = None
 
     @classmethod
-    def of(cls, session: Session, reading: Reading, plan: Plan) -> "Candidate":
+    def of(cls, session: Session, reading: Reading, plan: Plan) -> Candidate:
         """Also runs the reporter's build and the latest, which are always needed."""
         dated = history.reporters_builds(plan.builds, reading.sighting)
         is_undated = not (reading.sighting.version or reading.sighting.date or dated)
@@ -68,10 +68,10 @@ class Candidate:
         """A compiler on one thread prints the same every time; crashes, hangs and runs need not repeat."""
         return self.reading.stage is Stage.RUN or self.reading.kind in (Kind.CRASH, Kind.HANG)
 
-    def reread(self, reading: Reading) -> "Candidate":
+    def reread(self, reading: Reading) -> Candidate:
         return Candidate.of(self.evaluator.session, reading, self.plan)
 
-    def witnessed(self, index: int) -> "Candidate":
+    def witnessed(self, index: int) -> Candidate:
         """With a witness, its evaluator can try controls. Only skips can come out differently then."""
         known = {key: seen for key, seen in self.runs.finished().items() if seen.outcome is not Outcome.SKIP}
         baseline = replace(self.evaluator.baseline, witness=self.plan.builds[index])

@@ -22,14 +22,14 @@ class Failure:
     passing: tuple[Build, ...] = ()
 
     @classmethod
-    def live(cls, candidate: Candidate) -> "Failure | None":
+    def live(cls, candidate: Candidate) -> Failure | None:
         """That of the latest build, which needs no search."""
         seen, latest = candidate.latest, candidate.plan.builds[-1]
         is_live = candidate.witness is not None and seen.outcome is Outcome.FAIL
         return cls(candidate, packaging(latest, seen), seen) if is_live else None
 
     @classmethod
-    def witnessed(cls, candidate: Candidate) -> "Failure | None":
+    def witnessed(cls, candidate: Candidate) -> Failure | None:
         """That of the latest build, or else of the witness."""
         if candidate.witness is None:
             return None
@@ -39,7 +39,7 @@ class Failure:
         )
 
     @classmethod
-    def newest(cls, investigation: Investigation, purpose: str) -> "Failure":
+    def newest(cls, investigation: Investigation, purpose: str) -> Failure:
         """That of the newest failing build. Raises InputError if there is none."""
         tried = investigation.tried
         at = max((at for at, (_, seen) in enumerate(tried) if seen.outcome is Outcome.FAIL), default=None)

@@ -49,7 +49,7 @@ class Timeouts:
         """False if the limit on any run leaves little more time than a pass takes."""
         return self.most_seconds >= TIMES_SLOWER_AT_A_GLANCE * (self.slowest_pass or 0)
 
-    def after(self, seen: Iterable[Observation]) -> "Timeouts":
+    def after(self, seen: Iterable[Observation]) -> Timeouts:
         """With what passing builds have shown about how long the work takes."""
         times = [each.seconds for each in seen if each.outcome is Outcome.PASS]
         return replace(self, slowest_pass=max(times, default=self.slowest_pass))

@@ -23,6 +23,7 @@ from reproducers.model import (
 )
 from reproducers.search.candidate import Candidate
 from rules.toolchains import CPU, IREE, ToolRole, backends, is_runner
+lazy from reproducers.evaluate.execution.program import execution_evaluator
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,6 @@ def _as_report(reading: Reading, ran: Observation) -> Report:
 
 def _executed(candidate: Candidate, reading: Reading, on_vulkan: bool) -> tuple[Finding, Observation]:
     """A finding is a problem only if a control shows that the fault is not ours."""
-    from reproducers.evaluate.execution.program import execution_evaluator  # noqa: PLC0415 (NumPy)
-
     session, latest = candidate.evaluator.session, candidate.plan.builds[-1]
     baseline = Baseline((latest,), trusts_one_reference=True)
     program = execution_evaluator(session, reading, baseline)

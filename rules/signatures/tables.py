@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 import yaml
 
 from rules.model import RuleError, Stage
-
-T = TypeVar("T")
 
 
 class Source(StrEnum):
@@ -115,7 +113,7 @@ def _replace(table: tuple[Replacement, ...], text: str) -> str:
     return text
 
 
-def _load(name: str, kind: type[T]) -> T:
+def _load[T](name: str, kind: type[T]) -> T:
     try:
         return msgspec.convert(yaml.load(Path(__file__).with_name(name).read_bytes(), yaml.CSafeLoader), kind)
     except (yaml.YAMLError, msgspec.ValidationError) as error:

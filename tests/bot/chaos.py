@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 
 from bot.config import load_settings
 from bot.github.comment_state import VERDICT_MARKER
@@ -182,7 +182,7 @@ class Chaos:
                 assert self.deployment.post(*payload).status_code == 202
                 self.acknowledged.add(payload)
                 return
-            except httpx.TransportError:
+            except httpx2.TransportError:
                 time.sleep(0.05)
 
     def crash(self, index):

@@ -11,7 +11,7 @@ import time
 import uuid
 from contextlib import suppress
 
-import httpx
+import httpx2
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -122,7 +122,7 @@ class Deployment:
         self.database_url = database_url or f"sqlite:///{folder}/triage.db"
         self.config = folder / "config.yaml"
         self.config.write_text(yaml.safe_dump(settings_for(github, **automation)))
-        self.http = httpx.Client(trust_env=False, timeout=60)
+        self.http = httpx2.Client(trust_env=False, timeout=60)
         github.repo(REPO)
 
     def __enter__(self):

@@ -84,6 +84,12 @@ def test_a_wrong_end_or_command_is_an_error(bisect, good, bad, argv, message):
         bisect(good, bad, *argv)
 
 
+@pytest.mark.parametrize("module", ["iree.compiler.ir", "iree.runtime"])
+def test_bindings_for_another_python_are_not_the_bug(bisect, module):
+    with pytest.raises(InputError, match=r"3\.10\.0, .* cannot tell: has no bindings for Python 3\."):
+        bisect("3.11.0", "3.10.0", "sh", "-c", f"{sys.executable} -c 'import {module}' 2>/dev/null")
+
+
 def test_a_script_imports_the_builds_own_bindings_or_none(iree, bisect, folder, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(installed(iree, "3.14.0")))  # The user's own installation.
     check = "from iree.compiler import version; assert version.VERSION.startswith('3.12')"

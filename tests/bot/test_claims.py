@@ -10,9 +10,10 @@ import pytest
 from bot.config import Settings
 from bot.triager import Options, Triager
 from db.engine import connect
+from reproducers.evaluate.compiler import Compiler
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
-from reproducers.model import Post, Thread
+from reproducers.model import Command, Post, Thread
 from tests.conftest import CACHE_DIR, CASES, ROOT
 from tests.reproducers.extract.threads import COMPILE, IR, RUN, fence, spelt
 
@@ -135,6 +136,14 @@ def test_a_model_runs_from_beside_its_report_and_from_an_archive(tmp_path):
     options = Options("3.14.0", bounds=("3.14.0",) * 2)
     triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
     assert triager.triage(read_file(tmp_path / "bug.zip"), options).status == "reproduces"
+
+
+@pytest.mark.parametrize("name", ["20240410.859", "3.6.0", "3.14.0"])
+def test_a_release_imports_a_model_whichever_python_it_was_built_for(iree, build, name):
+    model = (INPUTS / "model-beside-report/net.onnx").read_bytes()
+    run = Compiler(iree, build("iree", name)).run(Command("iree-import-onnx"), model)
+    assert (run.code, run.stderr) == (0, "")
+    assert b'torch.operator "onnx.Conv"' in run.output
 
 
 def test_a_command_that_passes_does_not_answer_for_another_that_fails(rerun):

@@ -1,11 +1,10 @@
 """An issue that is gone from GitHub leaves no text behind."""
 
 import zlib
+from compression import zstd
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-import zstandard
 
 from bot.config import Settings
 from bot.services import Services
@@ -27,8 +26,8 @@ SECRET = "a leaked password"
 
 def tables_holding(engine, text):
     def plain(value):
-        for decompress in (zlib.decompress, zstandard.decompress):
-            with suppress(zlib.error, zstandard.ZstdError, TypeError):
+        for decompress in (zlib.decompress, zstd.decompress):
+            with suppress(zlib.error, zstd.ZstdError, TypeError):
                 return repr(decompress(value))
         return repr(value)
 

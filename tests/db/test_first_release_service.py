@@ -12,7 +12,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-import httpx
+import httpx2
 import msgspec
 import psycopg
 from sqlalchemy import create_engine, text
@@ -66,7 +66,7 @@ def test_its_results_report_and_pending_jobs_survive_the_upgrade(database_url, t
     assert thread.title in publication.markdown and thread.title in to_html(report)
     logs = [StoredRuns(engine).peek(seen.run_key) for seen in verdict.timeline]
     assert all(logs) and "spirv.IAdd" in logs[-1].stderr
-    with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with served(engine) as address, httpx2.Client(base_url=address, trust_env=False) as client:
         assert "mlir-opt repro.mlir --convert-arith-to-spirv" in client.get("/issue?key=1").text
         assert "spirv.IAdd" in client.get("/log?key=1&build=22.1.8").text
 

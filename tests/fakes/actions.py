@@ -71,7 +71,7 @@ class Actions:
             for step in job["steps"] if evaluate(job["if"], contexts) else ():
                 if "run" in step:
                     self._shell(step, contexts, home)
-                else:
+                elif not step["uses"].startswith("actions/setup-python@"):
                     self._cache(step, contexts, home)
 
     def _shell(self, step, contexts, home):

@@ -71,7 +71,7 @@ class Issue(Writing):
     patch: str | None = None  # Set for a pull request.
     locked: bool = False
     deleted: bool = False
-    moved_to: "Issue | None" = None
+    moved_to: Issue | None = None
     comments: list = field(default_factory=list)
 
     @property

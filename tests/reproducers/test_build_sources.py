@@ -5,12 +5,12 @@ import json
 import platform
 import tarfile
 import zipfile
+from compression import zstd
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 import yaml
-import zstandard
 
 from bot.config import BuildSettings, Settings
 from bot.github.comment_state import CommentState, news
@@ -106,7 +106,8 @@ def test_an_unpatched_release_goes_before_the_patched_one(rerun, host, real_tool
             member = tarfile.TarInfo(f"./{name}")
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
-    host.files["/mlir.tar.zst"] = zstandard.ZstdCompressor(level=-5).compress(packed.getvalue())
+    long_window = {zstd.CompressionParameter.compression_level: -5, zstd.CompressionParameter.window_log: 31}
+    host.files["/mlir.tar.zst"] = zstd.compress(packed.getvalue(), options=long_window)
     architecture = platform.machine().removesuffix("_64")
     asset = {
         "version": "22.1.8",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from reproducers.builds import wheels
 from reproducers.builds.model import Build, Package
@@ -17,13 +17,11 @@ WORKFLOW = ".github/workflows/pkgci.yml"
 ARTIFACT = "linux_x86_64_release_packages"
 NEWEST_CHECKED = 3  # Artifacts expire oldest first, so when these are gone, all are.
 
-T = TypeVar("T")
-
 
 class GitHubReader(Protocol):
     """Paths are those of the REST API below the repository."""
 
-    def get(self, path: str, kind: type[T], **query: str) -> T | None:
+    def get[T](self, path: str, kind: type[T], **query: str) -> T | None:
         """None without credentials, or when there is no such thing. Otherwise raises InfrastructureError."""
 
     def download(self, path: str) -> io.BytesIO:

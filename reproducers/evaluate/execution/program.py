@@ -40,7 +40,7 @@ _SUBGROUP_SIZES = re.compile(r"\bsubgroup_size(?:_choices)? = (\d+|\[[\d, ]+)")
 _PORTABLE = re.compile(r"(?:input|parameters|function)$|expected_")
 
 
-def execution_evaluator(session: Session, reading: Reading, baseline: Baseline) -> "ExecutionEvaluator":
+def execution_evaluator(session: Session, reading: Reading, baseline: Baseline) -> ExecutionEvaluator:
     ready, planned = calls.plan(session, reading)
     return ExecutionEvaluator(session, ready, baseline, planned)
 
@@ -212,7 +212,7 @@ class ExecutionEvaluator(CompileEvaluator):
         wrong = self.wrong_results(self.oracle.run_on(self.backend, build), answer.backend, answer.build)
         return bool(wrong) and not any(wrong)
 
-    def _nudged(self) -> "ExecutionEvaluator":
+    def _nudged(self) -> ExecutionEvaluator:
         *first, run = self.reading.commands
         run = self.session.for_newest(run)
         flags, files = inputs.passed(

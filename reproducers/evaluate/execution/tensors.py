@@ -228,7 +228,7 @@ def _load(content: bytes) -> Tensor | None:
         if array.dtype.kind not in "biuf":
             return None
         return Tensor(array.ravel().astype(int) if array.dtype == bool else array.ravel(), array.shape)
-    except (ValueError, EOFError, MemoryError, AttributeError):
+    except ValueError, EOFError, MemoryError, AttributeError:
         return None
 
 

@@ -53,10 +53,10 @@ class Plan:
     is_amended: bool = False  # The command as shown works, and flags from the text were added to it.
     file_check: Command | None = None
 
-    def with_first(self, command: Command) -> "Plan":
+    def with_first(self, command: Command) -> Plan:
         return replace(self, commands=(command, *self.commands[1:]))
 
-    def assuming(self, code: Assumed, text: str) -> "Plan":
+    def assuming(self, code: Assumed, text: str) -> Plan:
         return replace(self, assumptions=(*self.assumptions, Assumption(code, text)))
 
     @property

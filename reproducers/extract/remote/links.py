@@ -124,7 +124,7 @@ def _download(url: str, fetch: Fetcher) -> list[tuple[str, bytes]]:
             return list(_gist(f"https://api.github.com/gists/{'/'.join(filter(None, gist.groups()))}", fetch))
         if session := explorer.LINK.match(url):
             return list(explorer.sources(session, fetch))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error, ParserException):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error, ParserException:
         raise LinkError("the site's answer could not be read") from None
     if blob := _BLOB.match(url):
         url = f"https://raw.githubusercontent.com/{blob[1]}/{blob[2]}"

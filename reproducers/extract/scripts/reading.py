@@ -122,7 +122,7 @@ class _Reader:
             return UNKNOWN
         try:
             value = function(*args)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        except ArithmeticError, AttributeError, LookupError, TypeError, ValueError:
             value = UNKNOWN  # The script itself would have raised.
         self.steps += FOLD_STEPS + sum(map(constants.cost, (value, *args))) // ELEMENTS_PER_STEP
         return value

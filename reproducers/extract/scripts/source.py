@@ -48,7 +48,7 @@ def find_script(text: str, language: str) -> Script | None:
             parse(source)
         except SyntaxError as error:
             count = min(count, error.lineno or count) - 1
-        except (ValueError, RecursionError, MemoryError):
+        except ValueError, RecursionError, MemoryError:
             return None
         else:
             script = Script(text[:start], source, "\n".join(rest[count:]))

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-import httpx
+import httpx2
 
 from bot.jobs.dispatch import FAULT_TRIES
 from bot.jobs.model import Job, Refresh
@@ -28,7 +28,7 @@ def test_failed_jobs_are_listed_with_errors_and_private_names_only_for_the_passw
         github.before = broken
         assert deployment.start("worker", "--once").popen.wait() == 0
 
-    with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with served(engine) as address, httpx2.Client(base_url=address, trust_env=False) as client:
 
         def shown(**options):
             text = client.get("/jobs", **options).raise_for_status().text

@@ -3,7 +3,7 @@ import re
 import zipfile
 from dataclasses import replace
 
-import httpx
+import httpx2
 import pytest
 
 from bot.dashboard.pages import PAGE_SIZE
@@ -42,7 +42,7 @@ SECRET_PAGES = (
 @pytest.fixture
 def client(engine, monkeypatch):
     monkeypatch.setenv("TRIAGE_DASHBOARD_PASSWORD", SIGNED_IN[1])
-    with served(engine) as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with served(engine) as address, httpx2.Client(base_url=address, trust_env=False) as client:
         yield client
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import quote_plus
 
-import httpx
+import httpx2
 import pytest
 
 from bot.server.webhook import MAX_BODY_BYTES, is_signed
@@ -138,7 +138,7 @@ def test_worker_is_restarted_and_stops_with_the_server(tmp_path):
         assert server.popen.wait() == 0
         with pytest.raises(ProcessLookupError):
             os.kill(second, 0)
-        with pytest.raises(httpx.ConnectError):
+        with pytest.raises(httpx2.ConnectError):
             deployment.jobs()
 
 
