@@ -32,7 +32,6 @@ from reproducers.evaluate.compiler import Compiler
 from reproducers.export.shell import command_line
 from reproducers.extract import read_report
 from reproducers.extract.files import read_file
-from reproducers.sandbox.python import OLDER_PYTHON
 
 ROOT = Path(__file__).parent.parent
 REPORTS = [
@@ -42,9 +41,7 @@ REPORTS = [
     *sorted((ROOT / "benchmarks/reports").glob("*.md")),
 ]
 REPEATS = 3
-PYTHON = (
-    f"python{OLDER_PYTHON}"  # For the baseline: pip installs old releases only on a Python of their time.
-)
+PYTHON = "python3.11"  # For the baseline, since pip installs every release only on this one.
 # Earlier releases fail on the model too, and would lead the baseline astray. So it is told where to start.
 OLDEST_GOOD = {"minilm": "3.8.0"}
 MINILM = """# MiniLM int8 does not compile for Vulkan

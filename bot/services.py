@@ -78,7 +78,7 @@ class Services:
 
             bindings = cache(lambda: SOURCES[IREE.name](self._hosts, runner).releases[-1])
             source = SOURCES[toolchain](hosts, runner)
-            programs = self.support.llvm_tools, self.support.older_python
+            programs = self.support.llvm_tools, self.support.importers_python
             yield Session(runner, source, self._translator, vulkan_device, bindings, *programs)
 
     def local_builds(self, toolchain: str) -> list[Build]:

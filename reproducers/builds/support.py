@@ -11,7 +11,7 @@ from reproducers.builds.cache import PackageCache
 from reproducers.builds.conda import Channel
 from reproducers.builds.model import Package
 from reproducers.model import BuildUnavailable, InfrastructureError
-from reproducers.sandbox.python import OLDER_PYTHON, PYTHON_FOLDER
+from reproducers.sandbox.python import IMPORTERS_PYTHON, PYTHON_FOLDER
 
 VULKAN_FOLDER = "/opt/vulkan"
 LLVM_FOLDER = "/opt/llvm"
@@ -29,7 +29,9 @@ class Support:
         )
         self._llvm_tools = conda.package("filecheck", ["llvmdev"], LLVM_FOLDER, without=("llvm-tools",))
         self._validation = conda.package("validation", ["vulkan-validation-layers"], VALIDATION_FOLDER)
-        self._older_python = conda.package("python", [f"python={OLDER_PYTHON}", "onnx"], PYTHON_FOLDER)
+        self._importers_python = conda.package(
+            "python", [f"python={IMPORTERS_PYTHON}", "onnx"], PYTHON_FOLDER
+        )
         self._held = ExitStack()
         self._folders: dict[Package, Path] = {}
         self._locks: dict[Package, threading.Lock] = {}
@@ -49,9 +51,9 @@ class Support:
         """The folder of Khronos's validation layers for Vulkan."""
         return self._hold(self._validation)
 
-    def older_python(self) -> Path:
-        """The folder of a Python with `onnx`, in which the importers of older IREE releases load."""
-        return self._hold(self._older_python)
+    def importers_python(self) -> Path:
+        """The folder of a Python with `onnx`, in which IREE's importers load."""
+        return self._hold(self._importers_python)
 
     @cached_property
     def _system_bubblewrap(self) -> Path | None:

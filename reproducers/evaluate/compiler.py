@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from reproducers.builds.model import Build
 from reproducers.builds.mounts import JIT_FOLDER
@@ -11,7 +10,7 @@ from reproducers.builds.runner import Extra
 from reproducers.evaluate.session import Session
 from reproducers.model import Command, Run
 from reproducers.sandbox.job import OUTPUT, Job
-from reproducers.sandbox.python import interpreter, older_interpreter, script_job
+from reproducers.sandbox.python import importers_interpreter, script_job
 from rules.model import option_name
 from rules.toolchains import ToolRole, is_runner, role_of
 
@@ -19,9 +18,7 @@ INPUT, MODEL = "input.mlir", "input.onnx"
 EMPTY_MODULE = b"module {}\n"
 # Options that change how IR is read, and so belong in a syntax check too.
 PARSER_OPTIONS = ("allow-unregistered-dialect", "split-input-file", "no-implicit-module")
-ONNX_PACKAGES = ("onnx", "numpy", "google", "ml_dtypes", "typing_extensions")
 
-_NOT_FOUND = 127  # The exit code for a program that is not there.
 _SIGNALLED = 128  # Higher exit codes stand for signals.
 _ERROR_LINE = re.compile(r"^(?:\S.{0,200}: )?error: ", re.MULTILINE)
 _NO_TOOL = re.compile(r"^prlimit: failed to execute|error while loading shared libraries|\A\Z")
@@ -42,7 +39,9 @@ class Compiler:
     def run(self, command: Command, source: bytes) -> Run:
         runner = self.session.runner
         if role_of(command) is ToolRole.IMPORTER:
-            return self._imported(command, source)
+            job = script_job("import_onnx", {**self.files, MODEL: source}, MODEL, *command.args, "-o", OUTPUT)
+            python = Extra("onnx", lambda: importers_interpreter(self.session.importers_python()))
+            return runner.run(self.build, job, python)
         # Without the inputs of a later run, so that one compile serves every way of running its module.
         written = " ".join(command.args)
         files = {
@@ -81,14 +80,6 @@ class Compiler:
         printed = self.session.runner.run(self.build, Job((tool, "--help-hidden"))).stdout
         return frozenset(re.findall(r"^ {2,6}--?([a-z][\w-]+)", printed, re.MULTILINE))
 
-    def _imported(self, command: Command, model: bytes) -> Run:
-        """By the build's own importer, on an older Python if it does not load in the bot's."""
-        job = script_job("import_onnx", {**self.files, MODEL: model}, MODEL, *command.args, "-o", OUTPUT)
-        runner = self.session.runner
-        run = runner.run(self.build, job, Extra("onnx", partial(interpreter, *ONNX_PACKAGES)))
-        older = Extra("onnx on an older Python", lambda: older_interpreter(self.session.older_python()))
-        return runner.run(self.build, job, older) if run.code == _NOT_FOUND else run
-
     def _syntax_checks(self, command: Command) -> list[Command]:
         reading = tuple(f"--{option}" for option in PARSER_OPTIONS if command.values(option))
         return [Command(tool, tuple(args) or reading) for tool, *args in self.session.toolchain.syntax_checks]
@@ -115,7 +106,7 @@ def has_failed(run: Run) -> bool:
 
 
 def lacks_tool(run: Run) -> bool:
-    return run.code == _NOT_FOUND and bool(_NO_TOOL.search(run.stderr))
+    return run.code == 127 and bool(_NO_TOOL.search(run.stderr))
 
 
 def _in_jit_folder(arg: str) -> str:

@@ -25,7 +25,7 @@ class Session:
     vulkan_device: Callable[[], Device]
     bindings: Callable[[], Build]  # The newest IREE release, whose wheel holds the bindings.
     llvm_tools: Callable[[], Path]
-    older_python: Callable[[], Path]
+    importers_python: Callable[[], Path]
 
     @property
     def toolchain(self) -> Toolchain:

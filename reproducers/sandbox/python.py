@@ -1,6 +1,5 @@
 """Runs one of our own scripts inside the sandbox, usually on the interpreter that runs the bot."""
 
-import importlib.util
 import sys
 import sysconfig
 from collections.abc import Mapping
@@ -11,34 +10,33 @@ from pathlib import Path
 from reproducers.sandbox import system
 from reproducers.sandbox.job import Access, Job
 
-# IREE's releases up to 3.10.0 have no bindings for the bot's Python, and all have them for this one.
-OLDER_PYTHON = "3.11"
+# IREE's releases up to 3.10.0 have no bindings for the bot's Python. All since February 2024 have them for
+# this one, so that every importer runs on the same Python and the same `onnx`.
+IMPORTERS_PYTHON = "3.12"
 PYTHON_FOLDER = "/opt/python"
 _PROGRAM = f"{PYTHON_FOLDER}/bin/python"
 _LIBRARIES = f"{PYTHON_FOLDER}/{sys.platlibdir}"
-_PACKAGES = f"{PYTHON_FOLDER}/packages"
 
 
 @cache
-def interpreter(*packages: str) -> Access:
-    """Python, its standard library and the named packages. No other installed package shows."""
+def interpreter() -> Access:
+    """The bot's Python and its standard library. No installed package shows."""
     program, standard = Path(sys.executable).resolve(), Path(sysconfig.get_path("stdlib"))
     extensions = [*standard.glob("lib-dynload/_ctypes.*"), *standard.glob("lib-dynload/zlib.*")]
     paths = {_PROGRAM: program, f"{_LIBRARIES}/{standard.name}": standard}
     paths |= system.libraries([program, *extensions], _LIBRARIES)
-    for spec in filter(None, map(importlib.util.find_spec, packages)):
-        place = Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))
-        # A wheel keeps the libraries that it brings in a folder beside the package.
-        for part in filter(Path.exists, (place, place.with_suffix(".libs"))):
-            paths[f"{_PACKAGES}/{part.name}"] = part
-    environment = {"PYTHONHOME": PYTHON_FOLDER, "LD_LIBRARY_PATH": _LIBRARIES, "PYTHONPATH": _PACKAGES}
+    environment = {"PYTHONHOME": PYTHON_FOLDER, "LD_LIBRARY_PATH": _LIBRARIES}
     return Access(paths, environment=environment, hidden=(standard / "site-packages",))
 
 
-def older_interpreter(folder: Path) -> Access:
-    """`OLDER_PYTHON` with all its packages, which the bot installed into `folder`."""
-    packages = f"{PYTHON_FOLDER}/lib/python{OLDER_PYTHON}/site-packages"
-    return Access({PYTHON_FOLDER: folder}, environment={"PYTHONPATH": packages})
+def importers_interpreter(folder: Path) -> Access:
+    """`IMPORTERS_PYTHON` with all its packages, which the bot installed into `folder`."""
+    environment = {
+        "PYTHONPATH": f"{PYTHON_FOLDER}/lib/python{IMPORTERS_PYTHON}/site-packages",
+        # Bindings would otherwise load the host's C++ library first, which can be too old for `onnx`.
+        "LD_LIBRARY_PATH": f"{PYTHON_FOLDER}/lib",
+    }
+    return Access({PYTHON_FOLDER: folder}, environment=environment)
 
 
 def script_job(name: str, files: Mapping[str, bytes] | None = None, *args: str) -> Job:
