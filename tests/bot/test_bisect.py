@@ -84,10 +84,16 @@ def test_a_wrong_end_or_command_is_an_error(bisect, good, bad, argv, message):
         bisect(good, bad, *argv)
 
 
-@pytest.mark.parametrize("module", ["iree.compiler.ir", "iree.runtime"])
+@pytest.mark.parametrize("module", ["iree.compiler.ir", "iree._runtime_libs._runtime"])
 def test_bindings_for_another_python_are_not_the_bug(bisect, module):
     with pytest.raises(InputError, match=r"3\.10\.0, .* cannot tell: has no bindings for Python 3\."):
         bisect("3.11.0", "3.10.0", "sh", "-c", f"{sys.executable} -c 'import {module}' 2>/dev/null")
+
+
+def test_a_package_that_the_bindings_need_is_not_the_bug(bisect):
+    without_numpy = "import sys; sys.modules['numpy'] = None; import iree.runtime"
+    with pytest.raises(InputError, match="cannot tell: has no Python package numpy"):
+        bisect("3.11.0", "3.14.0", sys.executable, "-c", without_numpy)
 
 
 def test_a_script_imports_the_builds_own_bindings_or_none(iree, bisect, folder, monkeypatch):
