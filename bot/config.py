@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -122,7 +123,9 @@ def load_settings(path: Path | None = None) -> Settings:
     named = path or os.environ.get("TRIAGE_CONFIG")
     path = Path(named) if named else default
     try:
-        written = yaml.safe_load(path.read_bytes()) if named or default.exists() else None
+        written = None
+        with suppress(*() if named else (FileNotFoundError, NotADirectoryError)):
+            written = yaml.safe_load(path.read_bytes())
         values = _spelt_as_fields({} if written is None else written, Settings)
         for variable, (*sections, name) in ENVIRONMENT.items():
             if os.environ.get(variable):

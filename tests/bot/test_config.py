@@ -60,3 +60,10 @@ def test_files_as_people_save_them(load, saved):
 def test_a_mistake_is_named(load, content, message):
     with pytest.raises(InputError, match=message):
         load(content)
+
+
+def test_default_settings_that_cannot_be_read_are_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (tmp_path / "mlir-triage").symlink_to("mlir-triage")  # Unlike a permission, a loop also stops root.
+    with pytest.raises(InputError, match=r"config\.yaml"):
+        load_settings()

@@ -33,7 +33,7 @@ def _sessions(link: re.Match[str], fetch: Callable[[str], bytes]) -> list[dict[s
     if link["short"]:
         state = fetch(f"https://godbolt.org/api/shortlinkinfo/{link['short']}")
     else:
-        state = base64.urlsafe_b64decode(unquote(link["state"]) + "==")
+        state = base64.b64decode(unquote(link["state"]).replace("-", "+").replace("_", "/") + "==")
         state = state if state.startswith(b"{") else zlib.decompress(state, wbits=47)
     return list(json.loads(state)["sessions"])
 
