@@ -15,7 +15,6 @@ ALIKE = 0.8  # The share of words that a rewording keeps.
 MIN_QUOTE = 16  # Letters. A shorter quotation could come from any message.
 MAX_WORDS = 60
 DEEP_TRACE = 3  # Telling frames. Inlining and renaming can hide fewer than these.
-_ENDED_FAILURE = "failed to run translation of source executable"  # IREE's last words on each dispatch.
 
 
 def compare(reported_log: str, observed_log: str, exit_code: int) -> Match:
@@ -40,7 +39,7 @@ def from_reported(reported_log: str, observed_log: str) -> str:
     if found is None or found == root(observed):
         return observed_log
     before = observed_log[: max(observed_log.find(found.text), 0)]
-    return observed_log[before.rfind("\n") + 1 :] if _ENDED_FAILURE in before else observed_log
+    return observed_log[before.rfind("\n") + 1 :] if wording().end_of_dispatch in before else observed_log
 
 
 def is_quoted_in(words: str, observed_log: str) -> bool:

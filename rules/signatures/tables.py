@@ -60,6 +60,7 @@ class Wording(Entry, frozen=True):
     renames: tuple[Replacement, ...]
     normalise: tuple[Replacement, ...]
     wrappers: str
+    end_of_dispatch: str
     common_frames: str
     containers: frozenset[str]
     catch_all_ops: frozenset[str]

@@ -79,6 +79,9 @@ wrappers: >-
   Failures have been detected|Pipeline failed|conversion (?:from .* )?(?:to \S+ )?failed|linker command failed|
   ld returned|failed to add|one or more illegal operations were found|The following illegal operations still remain)
 
+# IREE's last words on each dispatch that fails.
+end_of_dispatch: failed to run translation of source executable
+
 # Frames that any crash may have: signal handling, libraries, and MLIR's drivers and core classes.
 common_frames: >-
   ^(?:std::|__|_[a-zA-Z]|llvm::(?:sys|LogicalResult|failed|succeeded|detail|function_ref|unique_function|Small|Dense|Array|String|Hash|hash|raw_|AP[IF]|
