@@ -356,6 +356,16 @@ def test_rounding_that_grows_is_not_called_wrong_values(verdict):
     assert "differ from the CPU backend, but rounding" in result.findings[0].text
 
 
+def test_a_failed_check_of_the_reporters_is_never_put_down_to_rounding(verdict):
+    reordering = VULKAN.plus("--iree-dispatch-creation-split-matmul-reduction=4")
+    inputs = ("32x32xf32=0.3", "32x32xf32=0.7", "4xi8=1", "4xi8=0")
+    checks = "--expected_output=32x32xf32=5", "--expected_output=(ignored)"
+    run = ON_VULKAN.plus(*(f"--input={each}" for each in inputs), *checks)
+    result = verdict(layers_and_a_mask("f32", 1), [reordering, run], MASK_ERROR, on=["3.11.0", NEW])
+    assert (result.status, result.closable) == (Status.FIXED, False)
+    assert result.findings[0].is_problem
+
+
 def test_the_signature_is_that_of_the_reported_error_and_not_of_an_earlier_dispatch(verdict):
     result = verdict(layers_and_a_mask("f16", 2), [VULKAN], MASK_ERROR, on=["3.11.0", NEW])
     reported, latest = result.timeline

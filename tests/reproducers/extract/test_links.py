@@ -28,9 +28,9 @@ def serving(pages):
     return fetch
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(stream, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return stream.getvalue()
@@ -142,8 +142,9 @@ def test_of_several_files_the_one_that_the_command_reads_comes_first():
         (gzip.compress(IR.encode())[:-10], "cannot be opened"),
         (zipped({"a.gz": gzip.compress(b" " * 2 * limits.MB)}), "when unpacked"),
         (zipped({f"{n}.txt": "" for n in range(limits.ARCHIVE_MEMBERS + 1)}), "more than 1000 files"),
+        (zipped({"a.mlir": IR}, zipfile.ZIP_BZIP2), "not compressed with deflate"),
     ],
-    ids=["dead", "cut zip", "cut gzip", "bomb", "many"],
+    ids=["dead", "cut zip", "cut gzip", "bomb", "many", "bzip2"],
 )
 def test_a_broken_link_is_named(content, problem, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
@@ -166,3 +167,12 @@ def test_only_so_many_links_are_followed():
         " ".join(f"https://host/{n}.mlir" for n in range(50)), fetch=lambda url: asked.append(url) or b""
     )
     assert (len(asked), len(found.broken_links)) == (limits.LINKS, 1)
+
+
+def test_a_gist_of_many_large_files_is_refused_before_any_is_fetched():
+    files = {
+        f"{n}.mlir": {"truncated": True, "raw_url": f"https://host/{n}"} for n in range(limits.LINKS + 1)
+    }
+    fetch = serving({f"https://api.github.com/gists/{GIST}": json.dumps({"files": files})})
+    [link] = report(f"https://gist.github.com/me/{GIST}{fence(ERROR)}", fetch=fetch).broken_links
+    assert f"more than {limits.LINKS} large files" in link.problem
