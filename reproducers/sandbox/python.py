@@ -35,6 +35,7 @@ def importers_interpreter(folder: Path) -> Access:
         "PYTHONPATH": f"{PYTHON_FOLDER}/lib/python{IMPORTERS_PYTHON}/site-packages",
         # Bindings would otherwise load the host's C++ library first, which can be too old for `onnx`.
         "LD_LIBRARY_PATH": f"{PYTHON_FOLDER}/lib",
+        "PYTHONWARNINGS": "ignore::SyntaxWarning",  # Some importers would begin every log with one.
     }
     return Access({PYTHON_FOLDER: folder}, environment=environment)
 
