@@ -8,7 +8,9 @@ from benchmarks import variants
 from bot.config import Settings
 from bot.triager import Options, Triager
 from db.engine import connect
+from reproducers import verdict
 from reproducers.builds import history
+from reproducers.verdict.follow_up import FollowUp
 from tests.conftest import CACHE_DIR
 
 # The truths of the MLIR cases were measured with Debian's builds beside conda-forge's.
@@ -54,7 +56,9 @@ def telling_builds(case, monkeypatch):
 
 @pytest.mark.usefixtures("telling_builds")
 @pytest.mark.parametrize("case", cases(CASES))
-def test_a_case_gets_its_measured_history(triager, case):
+def test_a_case_gets_its_measured_history(triager, case, monkeypatch):
+    # Findings are not graded, and running on Vulkan for them is slow. The variants below still get them.
+    monkeypatch.setattr(verdict, "follow_up", lambda candidate: FollowUp(candidate.latest.reached))
     assert variants.grade(triager, case) == ("RIGHT", "")
 
 

@@ -11,6 +11,7 @@ from reproducers.extract.files import read_file
 from reproducers.model import Command, Layer, Post, Thread
 from reproducers.reduce.program import without_locations
 from tests.conftest import CACHE_DIR, CASES, ROOT
+from tests.reproducers.extract.threads import fence
 
 
 @pytest.fixture(scope="module")
@@ -38,11 +39,23 @@ def test_a_finding_is_explained_and_comes_with_an_issue_that_the_bot_can_read(tr
     assert "conv_2d_nchw_fchw" in reading.ir
 
 
+VECTOR, HALVES = "!torch.vtensor<[2],f32>", "!torch.vtensor<[2],f16>"
+MODEL = f"""func.func @main(%x: {VECTOR}) -> {HALVES} attributes {{torch.onnx_meta.opset_version = 17 : si64}} {{
+  %w = torch.operator "onnx.Constant"() {{torch.onnx.value = dense_resource<w> : tensor<2xf32>}} : () -> {VECTOR}
+  %sum = torch.operator "onnx.Add"(%x, %w) : ({VECTOR}, {VECTOR}) -> {VECTOR}
+  %half = torch.operator "onnx.Cast"(%sum) {{torch.onnx.to = 10 : si64}} : ({VECTOR}) -> {HALVES}
+  return %half : {HALVES}
+}}
+{{-# dialect_resources: {{builtin: {{w: "0x040000000000803F00000040"}}}} #-}}"""
+
+
 def test_a_model_is_cut_with_its_weights_down_to_the_cast(triager):
-    thread, options = (
-        read_file(ROOT / "examples/wrong-values/report.md"),
-        Options("3.14.0", bounds=("3.14.0",) * 2),
+    commands = (
+        "iree-compile net.mlir --iree-hal-target-device=vulkan -o v.vmfb\n"
+        "iree-run-module --module=v.vmfb --device=vulkan --input=2xf32=0.5,1.5 --expected_output=2xf16=1.5,3.5"
     )
+    thread = report("Wrong results on Vulkan", f"With IREE 3.14.0.{fence(commands)}{fence(MODEL)}")
+    options = Options("3.14.0", bounds=("3.14.0",) * 2)
     test = triager.reduce(thread, options, 120)
     assert test.count("torch.operator") == 1
     assert '"onnx.Cast"' in test
