@@ -19,13 +19,11 @@ CASES = [case for case in variants.measured_cases() if case.is_quick]
 
 
 def cases(chosen):
+    """Two of every three are marked as slow."""
     lacking = pytest.mark.skip("needs Debian's mlir-14-tools, mlir-15-tools, mlir-16-tools and mlir-22-tools")
-    return [
-        pytest.param(
-            case, id=case.name, marks=[lacking] * (case.truth["toolchain"] == "mlir" and not HAS_DEBIANS)
-        )
-        for case in chosen
-    ]
+    for at, case in enumerate(chosen):
+        marks = [lacking] * (case.truth["toolchain"] == "mlir" and not HAS_DEBIANS)
+        yield pytest.param(case, id=case.name, marks=marks + [pytest.mark.slow] * bool(at % 3))
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +53,7 @@ def telling_builds(case, monkeypatch):
 
 
 @pytest.mark.usefixtures("telling_builds")
-@pytest.mark.parametrize("case", cases(CASES))
+@pytest.mark.parametrize("case", [*cases(CASES)])
 def test_a_case_gets_its_measured_history(triager, case, monkeypatch):
     # Findings are not graded, and running on Vulkan for them is slow. The variants below still get them.
     monkeypatch.setattr(verdict, "follow_up", lambda candidate: FollowUp(candidate.latest.reached))
@@ -63,7 +61,7 @@ def test_a_case_gets_its_measured_history(triager, case, monkeypatch):
 
 
 @pytest.mark.usefixtures("telling_builds")
-@pytest.mark.parametrize("case", cases(variants.variants(CASES, 14, seed=1)))
+@pytest.mark.parametrize("case", [*cases(variants.variants(CASES, 14, seed=1))])
 def test_a_variant_gets_no_false_claim(triager, case):
     result, detail = variants.grade(triager, case)
     assert result != "FALSE", detail

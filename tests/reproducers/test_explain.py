@@ -24,6 +24,7 @@ def report(title, body):
     return Thread(title, (Post(body),), path=title)
 
 
+@pytest.mark.slow
 def test_a_finding_is_explained_and_comes_with_an_issue_that_the_bot_can_read(triage, tmp_path):
     said = triage("explain", ROOT / "examples/f16-convolution.md", "--json", "--latest", "3.14.0").json
     cause, best = said["cause"], said["workarounds"][0]

@@ -142,7 +142,9 @@ def test_worker_is_restarted_and_stops_with_the_server(tmp_path):
             deployment.jobs()
 
 
-@pytest.mark.parametrize("workers", [0, 3], ids=["sqlite", "postgresql"])
+@pytest.mark.parametrize(
+    "workers", [0, pytest.param(3, marks=pytest.mark.slow)], ids=["sqlite", "postgresql"]
+)
 def test_chaos_loses_and_doubles_nothing(request, tmp_path, workers):
     postgres = request.getfixturevalue("postgres_server") if workers else None
     outcome = chaos.run(tmp_path, postgres, workers, deliveries=32, kills=2, full_seconds=2)
