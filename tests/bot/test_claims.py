@@ -135,11 +135,7 @@ def test_a_model_runs_from_beside_its_report_and_from_an_archive(tmp_path):
     assert all((other.model, other.commands) == (first.model, first.commands) for other in others)
     options = Options("3.14.0", bounds=("3.14.0",) * 2)
     triager = Triager(Settings(cache_dir=CACHE_DIR), connect(f"sqlite:///{tmp_path}/t.db"), options)
-    thread = read_file(tmp_path / "bug.zip")
-    report = triager.read(thread, options)
-    with triager.planning(thread, report, options) as planner:
-        candidate = triager.choose(planner, report, options).candidate
-        assert (candidate.witness, candidate.latest.outcome) == (0, "fail")
+    assert triager.triage(read_file(tmp_path / "bug.zip"), options).status == "reproduces"
 
 
 @pytest.mark.parametrize("name", ["20240410.859", "3.6.0", "3.14.0"])
