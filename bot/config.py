@@ -4,7 +4,6 @@ import difflib
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -123,9 +122,7 @@ def load_settings(path: Path | None = None) -> Settings:
     named = path or os.environ.get("TRIAGE_CONFIG")
     path = Path(named) if named else default
     try:
-        written = None
-        with suppress(*() if named else (FileNotFoundError, NotADirectoryError)):
-            written = yaml.safe_load(path.read_bytes())
+        written = yaml.safe_load(path.read_bytes() if named else _content_if_any(path))
         values = _spelt_as_fields({} if written is None else written, Settings)
         for variable, (*sections, name) in ENVIRONMENT.items():
             if os.environ.get(variable):
@@ -134,6 +131,14 @@ def load_settings(path: Path | None = None) -> Settings:
         return msgspec.convert(values | {"read_from": str(path)}, Settings, strict=False)
     except (OSError, yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _content_if_any(path: Path) -> bytes:
+    """Empty if there is no such file. `Path.exists` would also say so of one that cannot be reached."""
+    try:
+        return path.read_bytes()
+    except FileNotFoundError, NotADirectoryError:
+        return b""
 
 
 def private_paths(settings: Settings) -> tuple[Path, ...]:

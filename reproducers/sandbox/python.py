@@ -11,7 +11,7 @@ from reproducers.sandbox import system
 from reproducers.sandbox.job import Access, Job
 
 # IREE's releases up to 3.10.0 have no bindings for the bot's Python. All since February 2024 have them for
-# this one, so that every importer runs on the same Python and the same `onnx`.
+# this one. Newer importers run on it too, or a change of `onnx` could look like a change in IREE.
 IMPORTERS_PYTHON = "3.12"
 PYTHON_FOLDER = "/opt/python"
 _PROGRAM = f"{PYTHON_FOLDER}/bin/python"

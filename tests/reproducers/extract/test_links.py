@@ -13,6 +13,7 @@ from lzstring import LZString
 
 from reproducers.extract import limits
 from reproducers.model import LinkError, Reason
+from tests.fakes.downloads import zipped
 from tests.reproducers.extract.threads import COMPILE, ERROR, IR, LLVM, OTHER_IR, RUN, fence, report, spelt
 
 ATTACHED = "https://github.com/user-attachments/files/1/repro.zip"
@@ -26,14 +27,6 @@ def serving(pages):
         return pages[url] if isinstance(pages[url], bytes) else pages[url].encode()
 
     return fetch
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 def tarred(name, content):
